@@ -1,0 +1,146 @@
+"""The feature matrix as the solvers want it: standardised, with a column of ones, in blocks."""
+
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from ldl_lit.base.arrays import Array, Matrix
+
+MAX_GRAM = 2000  # with more features than this, no q x q matrix is formed
+BLOCK_ROWS = 4096  # a block's temporaries stay in the processor's cache
+MAX_SPAN = 8  # standardised columns span at most this many units
+
+
+def _sparse_if_mostly_zero(X: Matrix) -> Matrix:
+    """A private CSR copy of sparse input, or of a large array that is nearly all zeros."""
+    if sparse.issparse(X) or (X.size > 10**6 and np.count_nonzero(X) < 0.05 * X.size):
+        X = sparse.csr_array(X, copy=True)
+        X.sum_duplicates()
+    return X
+
+
+def _extremes(X: Matrix) -> tuple[Array, Array]:
+    low, high = X.min(axis=0), X.max(axis=0)
+    return (low.toarray().ravel(), high.toarray().ravel()) if sparse.issparse(X) else (low, high)
+
+
+def rescale(X: Matrix, shift: Array, scale: Array, ones: bool = False) -> Matrix:
+    """``(X - shift) * scale``, with a last column of ones on request. Sparse X stays sparse."""
+    n, q = X.shape
+    if sparse.issparse(X):
+        column = sparse.csr_array(np.ones((n, 1)))
+        Z = (X - column @ sparse.csr_array(shift[None])) @ sparse.diags_array(scale)
+        return sparse.hstack([Z, column] if ones else [Z], format="csr")
+    Z = np.ones((n, q + ones), order="F")
+    for start in range(0, n, BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        Z[rows, :q] = (X[rows] - shift) * scale
+    return Z
+
+
+class Design:
+    """Weighted rows and the matrix ``Z = [(X - shift) * scale, 1]``.
+
+    With `intercept`, columns are centred and a last column of ones is added. A sparse column
+    that is mostly zeros is left uncentred, so that it stays sparse; the intercept makes up for it.
+
+    With `standardize`, each column is divided by its standard deviation or by an eighth of its
+    range, whichever is larger, so that a rare indicator or one outlier is not blown up.
+    Without an intercept both are measured around 0. Constant columns become 0.
+    """
+
+    def __init__(
+        self,
+        X: Matrix,
+        weights: Array | None = None,
+        *,
+        intercept: bool = True,
+        standardize: bool = True,
+    ) -> None:
+        X = _sparse_if_mostly_zero(X)
+        self.n, self.q = X.shape
+        self.intercept = bool(intercept)
+        self.weights = np.ones(self.n) if weights is None else weights
+        self.shift, self.scale = np.zeros(self.q), np.ones(self.q)
+        share = self.weights / self.weights.sum()
+        if intercept:
+            self.shift = share @ X
+            if sparse.issparse(X):
+                self.shift[np.bincount(X.indices, minlength=self.q) <= self.n / 2] = 0
+        if intercept or standardize:
+            low, high = _extremes(X)
+            size = np.maximum(-low, high)
+            span = high - low if intercept else size
+            varies = span > 1e-14 * size + 1e-290
+            self.scale = varies / (np.where(varies, span, 1) if standardize else 1)
+        self.Z = rescale(X, self.shift, self.scale, self.intercept)
+        if standardize:
+            self._divide_by_spread(share)
+
+    def _divide_by_spread(self, share: Array) -> None:
+        Z = self.Z
+        squares = share @ Z**2 if sparse.issparse(Z) else np.einsum("i,ij,ij->j", share, Z, Z)
+        variance = squares - (share @ Z) ** 2 * self.intercept
+        factor = np.where(self.penalized, np.maximum(variance, MAX_SPAN**-2.0) ** -0.5, 1)
+        self.scale *= factor[: self.q]
+        if sparse.issparse(Z):
+            Z.data *= factor[Z.indices]
+        else:
+            Z *= factor
+
+    def coefficients(self, theta: Array) -> tuple[Array, Array]:
+        """`(coef, intercept)` such that ``X @ coef.T + intercept`` equals ``Z @ theta.T``."""
+        coef = theta[:, : self.q] * self.scale
+        return coef, theta[:, self.q :].sum(axis=1) - coef @ self.shift
+
+    def take(self, rows: Any) -> Self:
+        """Some of the rows, in the same units."""
+        part = copy(self)
+        for cached in ("blocks", "gram"):
+            vars(part).pop(cached, None)
+        part.Z, part.weights = self.Z[rows], self.weights[rows]
+        part.n = len(part.weights)
+        if not sparse.issparse(part.Z):
+            part.Z = np.asfortranarray(part.Z)
+        return part
+
+    @property
+    def penalized(self) -> Array:
+        """1 for each feature, 0 for the intercept."""
+        return (np.arange(self.q + self.intercept) < self.q).astype(float)
+
+    @property
+    def has_gram(self) -> bool:
+        """Whether a q x q matrix is affordable."""
+        return bool(self.q <= MAX_GRAM)
+
+    @cached_property
+    def blocks(self) -> list[tuple[slice, Matrix]]:
+        """`(rows, Z[rows])` for consecutive blocks of rows."""
+        size = max(BLOCK_ROWS, 4 * self.q)
+        cuts = [slice(start, start + size) for start in range(0, self.n, size)]
+        return [(rows, self.Z[rows]) for rows in cuts]
+
+    @cached_property
+    def gram(self) -> Array:
+        """``Z' diag(weights) Z``, dense."""
+        total = np.zeros((self.Z.shape[1],) * 2)
+        for rows, Z in self.blocks:
+            scaled = Z * np.sqrt(self.weights[rows, None])
+            total += (scaled.T @ scaled).toarray() if sparse.issparse(Z) else scaled.T @ scaled
+        return total
+
+    def column_squares(self) -> Array:
+        """The diagonal of `gram`, without forming the rest."""
+        return np.sum([self.weights[rows] @ Z**2 for rows, Z in self.blocks], axis=0)
+
+    def moments(self, Y: Array) -> Array:
+        """``Y' diag(weights) Z``."""
+        return np.sum([(Y[rows].T * self.weights[rows]) @ Z for rows, Z in self.blocks], axis=0)
+
+    def mean(self, Y: Matrix) -> Array:
+        """The weighted mean of the rows of Y."""
+        return self.weights @ Y / self.weights.sum()

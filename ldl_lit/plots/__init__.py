@@ -1,0 +1,24 @@
+"""The course's drawing code. It needs the `course` extra, and `import ldl_lit` does not load it."""
+
+from ldl_lit.plots.basic import bars, contours, dots, heatmap, lines, picture
+from ldl_lit.plots.explorer import explore
+from ldl_lit.plots.results import critical_difference, overview, score_bars
+from ldl_lit.plots.simplex import simplex_contours, simplex_points
+from ldl_lit.plots.style import color, panels
+
+__all__ = [
+    "bars",
+    "color",
+    "contours",
+    "critical_difference",
+    "dots",
+    "explore",
+    "heatmap",
+    "lines",
+    "overview",
+    "panels",
+    "picture",
+    "score_bars",
+    "simplex_contours",
+    "simplex_points",
+]
