@@ -162,7 +162,8 @@ class PTSVM(LDLEstimator):
         self.C, self.gamma, self.n_draws, self.random_state = C, gamma, n_draws, random_state
 
     def _pair_scores(self, X: Matrix) -> Array:
-        return self.svc_.decision_function(X).reshape(X.shape[0], -1)
+        """Scores without the offsets, which differ between folds; Platt scaling has its own."""
+        return self.svc_.decision_function(X).reshape(X.shape[0], -1) - self.svc_.intercept_
 
     def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
         rng = make_rng(self.random_state)
@@ -219,7 +220,8 @@ class AAkNN(LDLEstimator):
 
     def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
         # Distances are computed from squares, which lose their digits far from the origin.
-        self.shift_, self.scale_ = Design(X, standardize=False).shift, np.ones(X.shape[1])
+        self.shift_ = np.zeros(X.shape[1]) if sparse.issparse(X) else np.median(X, axis=0)
+        self.scale_ = np.ones(X.shape[1])
         self.neighbours_ = KNeighborsRegressor(min(self.k, len(D)), algorithm="brute")
         self.neighbours_.fit(rescale(X, self.shift_, self.scale_), D.copy())
 

@@ -8,9 +8,9 @@ from ldl_lit.base.arrays import (
     check_weights,
     locate,
     make_rng,
-    manhattan,
 )
 from ldl_lit.base.design import Design, rescale
+from ldl_lit.base.distances import manhattan, squared_euclidean
 from ldl_lit.base.estimator import CheckedEstimator
 from ldl_lit.base.rules import FLAG, choice, integer, number
 from ldl_lit.base.threads import one_thread
@@ -32,4 +32,5 @@ __all__ = [
     "number",
     "one_thread",
     "rescale",
+    "squared_euclidean",
 ]

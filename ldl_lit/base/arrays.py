@@ -5,8 +5,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import manhattan_distances
 
 Array: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any  # a dense array, a SciPy sparse matrix or, at the public surface, a table
@@ -54,13 +52,14 @@ def refuse_non_finite(table: Matrix, name: str, source: object) -> None:
 
 def as_table(source: Matrix, name: str) -> Array:
     """`source` as a finite, dense float64 array with rows and at least two label columns."""
-    if np.iscomplexobj(source):
-        raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     try:
-        table = np.asarray(source.toarray() if sparse.issparse(source) else source, dtype=float)
+        table = np.asarray(source.toarray() if sparse.issparse(source) else source)
+        table = table if np.iscomplexobj(table) else table.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         refuse_text(source, name)
         raise ValueError(f"{name} is not a table of numbers: {error}") from None
+    if np.iscomplexobj(table):
+        raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     if table.ndim != 2:
         raise ValueError(
             f"{name} must be 2-D, with one column per label, but it is {table.ndim}-D. "
@@ -90,14 +89,3 @@ def check_weights(sample_weight: ArrayLike | None, n: int) -> Array:
     if not weights.any():
         raise ValueError("sample_weight is all zero; at least one weight must be non-zero.")
     return weights
-
-
-def manhattan(A: Matrix, B: Matrix) -> Array:
-    """Manhattan distances between the rows of A and B, each of them dense or sparse."""
-    if not (sparse.issparse(A) or sparse.issparse(B)):
-        return cdist(np.ascontiguousarray(A), np.ascontiguousarray(B), "cityblock")
-    # Rebuilt from their parts, the matrices get the 32-bit indices that scikit-learn needs.
-    pair = [sparse.csr_matrix(M, copy=True) for M in (A, B)]
-    return manhattan_distances(
-        *(sparse.csr_matrix((M.data, M.indices, M.indptr), M.shape) for M in pair)
-    )

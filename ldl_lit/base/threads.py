@@ -4,30 +4,14 @@
 # calls to both makes the pools spin against each other, which is many times slower than one
 # thread. One thread also makes a result independent of the number of cores.
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager
 from functools import cache
-from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
 _controller = cache(ThreadpoolController)  # finding the libraries takes longer than a small fit
-_lock, _restore, _users = Lock(), ExitStack(), 0
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Limit BLAS and OpenMP to one thread. The last concurrent user restores the BLAS limit."""
-    global _users
-    with _lock:
-        if _users == 0:
-            _restore.enter_context(_controller().select(user_api="blas").limit(limits=1))
-        _users += 1
-    try:
-        with _controller().select(user_api="openmp").limit(limits=1):  # a per-thread setting
-            yield
-    finally:
-        with _lock:
-            _users -= 1
-            if _users == 0:
-                _restore.close()
+def one_thread() -> AbstractContextManager[object]:
+    """Limit BLAS and OpenMP to one thread for the length of a `with` block."""
+    return _controller().limit(limits=1)

@@ -204,7 +204,7 @@ EXERCISES = {
     ),
     # Chapter 13
     "mean_ranks": Exercise(
-        [(np.array([[0.3, 0.1, 0.2], [0.5, 0.4, 0.6]]),), (np.array([[0.1, 0.1, 0.2]]),)],
+        [(np.array([[0.3, 0.1, 0.2], [0.5, 0.4, 0.6]]),), (np.array([[0.3, 0.1, 0.1]]),)],
         lambda table: stats.rankdata(table, axis=1).mean(axis=0),
         "Rank within each row from 1, let ties share their average rank, then average the rows.",
         {"argsort gives the order, not the ranks.": lambda t: (t.argsort(axis=1) + 1).mean(axis=0)},

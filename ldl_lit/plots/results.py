@@ -27,12 +27,14 @@ def score_bars(
         match = published[(published["dataset"] == dataset) & (published["measure"] == measure)]
         theirs = match.set_index("method")["mean"].reindex(table.index)
         ax.plot(theirs, range(len(table)), "x", color="black", label="published")
-        ax.legend(loc="upper right", frameon=False)
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     if base is not None:
         ax.axvline(base, color=color("Mean"), linestyle="--", linewidth=1)
         reach = 6 * (table["mean"] - base).abs().median() + 6 * table["std"].fillna(0).median()
-        low, high = ax.get_xlim()
-        ax.set_xlim(max(low, base - reach), min(high, base + reach))
+        shown = np.concatenate([np.ravel(line.get_xdata()) for line in ax.lines]).astype(float)
+        shown = shown[np.abs(shown - base) <= reach]
+        margin = 0.05 * np.ptp(shown) + 2 * table["std"].fillna(0).median() + 1e-9
+        ax.set_xlim(shown.min() - margin, shown.max() + margin)
         for k, mean in enumerate(table["mean"]):
             if abs(mean - base) > reach:
                 edge = {"x": 0.99, "ha": "right"} if mean > base else {"x": 0.01, "ha": "left"}

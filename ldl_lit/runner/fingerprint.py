@@ -74,6 +74,8 @@ def _parts(value: Any) -> Any:
         return value.func
     if isinstance(value, partial):
         return [value.func, value.args, value.keywords]
+    if isinstance(value, np.ufunc):
+        return value.__name__
     if hasattr(value, "__wrapped__"):  # static and class methods, cached functions
         return value.__wrapped__
     reduced = value.__reduce_ex__(4)  # what pickle would store; raises if it cannot
@@ -95,8 +97,6 @@ def _describe(value: Any, seen: dict[int, tuple[int, Any]]) -> str:
     if id(value) in seen:
         return f"@{seen[id(value)][0]}"
     seen[id(value)] = len(seen), value  # the reference keeps the id from being reused
-    if getattr(value, "__module__", None) == "ldl_lit.base.threads":  # live locks, no mathematics
-        return "threads"
     return f"<{_describe(_parts(value), seen)}>"
 
 

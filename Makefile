@@ -1,0 +1,67 @@
+# Each target makes the virtual environment and installs what it needs.
+PYTHON ?= python3
+VENV ?= .venv
+NOTEBOOKS ?= $(wildcard notebooks/*.ipynb notebooks/extras/*.ipynb)
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+COURSE := $(VENV)/.course
+DEV := $(VENV)/.dev
+
+.PHONY: lab test check browser data export refresh lint book tables bench
+
+lab: $(COURSE)
+	"$(BIN)/jupyter" lab notebooks/01_label_distributions.ipynb --ServerApp.root_dir=.
+
+test: $(DEV)
+	"$(BIN)/pytest" --nbval notebooks tests
+
+check: $(DEV)
+	"$(BIN)/pytest" --nbval notebooks tests -m "not slow and not browser"
+
+browser: $(DEV)
+	"$(BIN)/pytest" tests/test_browser.py -m browser
+
+data: $(COURSE)
+	"$(BIN)/python" -m ldl_lit.datasets
+
+export: $(DEV)
+	scripts/export.sh
+
+refresh: $(DEV)
+	"$(BIN)/python" scripts/refresh.py $(NOTEBOOKS)
+
+lint: $(DEV)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy" ldl_lit
+	"$(BIN)/python" scripts/check_notebooks.py
+
+book: $(DEV)
+	"$(BIN)/sphinx-build" -q -W -E -c docs -d build/doctrees . build/book
+	@echo "Open build/book/docs/index.html"
+
+tables: $(COURSE)
+	mkdir -p build/tables
+	LDL_LIT_REPEATS=10 LDL_LIT_MOVIE_SPLITS=10 LDL_LIT_TABLES="$(abspath build/tables)" \
+	"$(BIN)/jupyter" nbconvert --to notebook --execute --output-dir build/tables \
+		notebooks/14_yeast_tables.ipynb notebooks/extras/faces_and_movies.ipynb
+
+PEERS ?= build/peers
+bench: $(COURSE) $(PEERS)/.installed
+	"$(BIN)/python" -m benchmarks --peers "$(PEERS)/bin/python" $(PARTS)
+
+$(COURSE): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'
+	$(PYTHON) -m venv "$(VENV)"
+	"$(BIN)/pip" install -q -r requirements.txt -e .
+	touch $@
+
+$(DEV): $(COURSE) requirements-dev.txt
+	"$(BIN)/pip" install -q -r requirements-dev.txt
+	touch $@
+
+$(PEERS)/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv "$(PEERS)"
+	"$(PEERS)/bin/pip" install -q torch==2.13.0
+	"$(PEERS)/bin/pip" install -q -r benchmarks/peers.txt
+	touch $@

@@ -1,0 +1,1 @@
+"""`make bench`: speed and memory, measured and never asserted."""

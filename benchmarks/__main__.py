@@ -1,0 +1,36 @@
+"""Run the benchmark's parts, print their tables and keep them in build/bench."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+from benchmarks import course, growth, peers
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", required=True, help="the Python that has python-ldl")
+    parser.add_argument("parts", nargs="*", help="all of them by default")
+    arguments, folder = parser.parse_args(), Path("build/bench")
+    parts = {
+        "peers": lambda: peers.race(arguments.peers),
+        "floor": peers.floor,
+        "growth": lambda: growth.growth(folder / "growth.png"),
+        "large": growth.large,
+        "parallel": course.parallel,
+        "explorers": course.explorers,
+        "notebooks": course.notebooks,
+    }
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no part called {unknown.pop()}; choose from {', '.join(parts)}")
+    folder.mkdir(parents=True, exist_ok=True)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in arguments.parts or parts:
+        table = parts[name]()
+        table.to_csv(folder / f"{name}.csv", index=False)
+        print(f"\n{name}\n{table.to_string(index=False, float_format='{:.4g}'.format)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

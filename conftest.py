@@ -1,0 +1,38 @@
+"""Shared by tests/ and notebooks/: nothing downloads, and missing data skips (or fails, in CI)."""
+
+import os
+from functools import cache
+
+import pytest
+
+from ldl_lit.datasets import BENCHMARKS, fetch_dataset
+
+os.environ["LDL_LIT_OFFLINE"] = "1"
+os.environ.pop("LDL_LIT_TABLES", None)
+LONG_NOTEBOOKS = {"14_yeast_tables.ipynb", "faces_and_movies.ipynb"}
+
+
+@cache
+def missing_data():
+    try:
+        for name in filter(BENCHMARKS.get, BENCHMARKS):
+            fetch_dataset(name)
+    except FileNotFoundError as error:
+        return str(error)
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.name in LONG_NOTEBOOKS:
+            item.add_marker(pytest.mark.data)
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("data") and missing_data():
+        if os.environ.get("CI", "").lower() == "true":
+            pytest.fail(missing_data(), pytrace=False)
+        pytest.skip(missing_data())

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.special import softmax
+from scipy.stats import multivariate_normal
+from sklearn.linear_model import LogisticRegression
+
+from ldl_lit import AABP, EDL, PTSVM, AAkNN, MeanDistribution, PTBayes, baselines, paper_methods
+from ldl_lit.base import Design
+from ldl_lit.objective import gradient_error
+
+
+def test_pt_bayes_is_bayes_rule_on_the_draws(planted):
+    X, D = planted
+    examples = [
+        np.repeat(X, counts, axis=0)
+        for counts in baselines.draw_examples(D, np.ones(120), D.size).T
+    ]
+    joint = np.array(
+        [len(E) * multivariate_normal(E.mean(0), np.cov(E.T, ddof=0)).pdf(X) for E in examples]
+    )
+    assert PTBayes().fit(X, D).predict(X) == pytest.approx((joint / joint.sum(axis=0)).T, abs=1e-4)
+
+
+def test_platt_scaling_is_logistic_regression():
+    rng = np.random.default_rng(0)
+    first = rng.random(3000) < 0.4
+    scores = first + rng.normal(size=3000)
+    theirs = LogisticRegression(C=np.inf).fit(scores[:, None], first)
+    assert baselines.platt(scores, first) == pytest.approx(
+        np.append(theirs.coef_, theirs.intercept_), abs=0.01
+    )
+
+
+def test_coupling_agrees_with_a_constrained_solver():
+    R = np.array([[0, 0.9, 0.4], [0.1, 0, 0.7], [0.6, 0.3, 0]])
+    total = {"type": "eq", "fun": lambda p: p.sum() - 1}
+    other = minimize(
+        lambda p: ((R * p - (R * p).T) ** 2).sum(), np.ones(3) / 3, constraints=total, tol=1e-14
+    )
+    assert baselines.couple(R[None])[0] == pytest.approx(other.x, abs=1e-6)
+
+
+def test_knn_is_the_mean_of_the_nearest_even_far_from_zero(planted):
+    X, D = planted
+    nearest = np.argsort(np.linalg.norm(X[1:] - X[0], axis=1))[:5]
+    assert AAkNN().fit(X[1:] + 1e8, D[1:]).predict(X[:1] + 1e8)[0] == pytest.approx(
+        D[1:][nearest].mean(axis=0)
+    )
+
+
+def test_network_gradient(planted):
+    design, v = (
+        Design(planted[0], np.linspace(0.5, 2, 120)),
+        np.random.default_rng(0).normal(size=19),
+    )
+
+    def f(v):
+        return baselines.network_loss(v, design, planted[1], 2)
+
+    assert gradient_error(lambda v: f(v)[0], f(v)[1], v) < 1e-7
+
+
+def test_edl_minimises_its_triple_sum(planted):
+    X = planted[0][:30, :2]
+    D = softmax(X @ [[1, 0.9, -1], [0, 0.2, 0.3]], axis=1)
+    W = np.where(np.corrcoef(D.T) > 0.7, np.corrcoef(D.T), 0)
+    W /= W.sum(axis=1, keepdims=True)
+    assert W[0, 1] > 0
+
+    def by_hand(flat):
+        theta = flat.reshape(3, 2)
+        P = softmax(X @ theta.T, axis=1)
+        loss = sum(
+            W[j, k] * (D[:, k] - P[:, j]) @ np.log(D[:, k] / P[:, j]) for j, k in np.ndindex(3, 3)
+        )
+        return loss - 0.5 / 30 * ((theta - theta.mean(axis=0)) ** 2).sum() + 0.25 * (theta**2).sum()
+
+    theta = np.arange(6.0).reshape(3, 2) / 5
+    value, gradient = baselines.edl_objective(
+        Design(X, intercept=False, standardize=False), D, W, 0.5, 0.5
+    )(theta)
+    assert (
+        value == pytest.approx(by_hand(theta)) and gradient_error(by_hand, gradient, theta) < 1e-7
+    )
+    other = minimize(by_hand, np.zeros(6), method="Powell", tol=1e-12)
+    assert EDL().fit(X, D).coef_.ravel() == pytest.approx(other.x, abs=1e-3)
+
+
+@pytest.mark.parametrize("model", [PTBayes(), PTSVM(), AAkNN(), AABP(), EDL()], ids=str)
+@pytest.mark.parametrize("c", [2, 3])
+def test_baselines_learn(planted, model, c):
+    X, D = planted[0], softmax(2 * planted[0][:, :c], axis=1)
+    mean = MeanDistribution().fit(X[:90], D[:90]).score(X[90:], D[90:])
+    assert model.fit(X[:90], D[:90]).score(X[90:], D[90:]) > 0.6 * mean
+
+
+def test_paper_methods_have_the_published_names_and_settings():
+    methods = paper_methods()
+    names = "COS-LDL LDL-SCL LDLLC EDL PT-Bayes PT-SVM AA-kNN AA-BP IIS-LLD BFGS-LLD"
+    assert list(methods) == names.split()
+    for name, settings in {
+        "COS-LDL": {"lambda1": 0.1, "lambda2": 0.01, "fit_intercept": False, "standardize": False},
+        "LDL-SCL": {"lambda1": 0.001, "lambda2": 0.001, "lambda3": 0.001, "solver": "gradient"},
+        "IIS-LLD": {"l2": 0, "fit_intercept": False},
+        "PT-SVM": {"C": 1, "gamma": 0.01},
+    }.items():
+        assert settings.items() <= methods[name].get_params().items()

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.spatial import distance
+from scipy.stats import entropy
+
+from ldl_lit import metrics, normalize
+
+REFERENCES = {
+    "euclidean": distance.euclidean,
+    "sorensen": distance.braycurtis,
+    "chebyshev": distance.chebyshev,
+    "canberra": distance.canberra,
+    "kl": entropy,
+    "cosine": lambda d, p: 1 - distance.cosine(d, p),
+    "squared_chi2": lambda d, p: sum((a - b) ** 2 / (a + b) for a, b in np.c_[d, p] if a + b),
+    "clark": lambda d, p: sum(((a - b) / (a + b)) ** 2 for a, b in np.c_[d, p] if a + b) ** 0.5,
+    "intersection": lambda d, p: sum(map(min, d, p)),
+    "fidelity": lambda d, p: sum((a * b) ** 0.5 for a, b in np.c_[d, p]),
+}
+amounts = arrays(float, (3, 4), elements=st.floats(0, 1e300)).filter(lambda a: a.any(axis=1).all())
+
+
+@pytest.mark.parametrize("name", metrics.MEASURES)
+def test_measures_match_references_at_exact_zeros(name):
+    D = np.array([[0.2, 0.3, 0.5], [0, 0.4, 0.6], [1, 0, 0]])
+    P = np.array([[0.1, 0.6, 0.3], [0, 0.5, 0.5], [0.5, 0.25, 0.25]])
+    expected, f = list(map(REFERENCES[name], D, P)), getattr(metrics, name)
+    assert f(D, P, per_row=True) == pytest.approx(expected, abs=1e-15)
+    assert f(D, P) == pytest.approx(np.mean(expected))
+    assert f(D, P, sample_weight=[0, 2, 0]) == pytest.approx(expected[1])
+
+
+def test_a_predicted_zero_is_infinitely_wrong_unless_its_row_has_no_weight():
+    D, P = [[0.5, 0.5], [1, 0]], [[1, 0], [1, 0]]
+    assert metrics.kl(D, P) == np.inf
+    assert metrics.kl(D, P, sample_weight=[0, 1]) == 0
+
+
+@given(amounts, amounts)
+def test_no_nan_and_the_identities_hold(a, b):
+    D, P = normalize(a), normalize(b)
+    assert not any(np.isnan(f(D, P, per_row=True)).any() for f in metrics.MEASURES.values())
+    assert metrics.sorensen(D, P) + metrics.intersection(D, P) == pytest.approx(1)
+    assert metrics.kl(D, P) >= 2 * metrics.sorensen(D, P) ** 2 - 1e-12
+
+
+@pytest.mark.parametrize("f", metrics.MEASURES.values())
+def test_measures_refuse_what_is_not_a_pair_of_distributions(f):
+    good = pd.DataFrame([[0.3, 0.7]], columns=["a", "b"])
+    for other, message in [
+        ([[30, 70]], "row 0.*ldl_lit.normalize"),
+        ([[np.nan, 1]], "NaN at row 0, column 0"),
+        ([[0.2, 0.3, 0.5]], "Mismatched shapes"),
+        (good[["b", "a"]], "different orders"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            f(good, other)
+
+
+def test_normalize_keeps_names_and_leaves_its_input_alone():
+    votes = pd.DataFrame({"a": [1, 0], "b": [3, 2]}, index=["x", "y"])
+    assert normalize(votes).loc["x"].to_dict() == {"a": 0.25, "b": 0.75}
+    assert votes.loc["x", "b"] == 3

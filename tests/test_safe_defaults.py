@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from sklearn.model_selection import ShuffleSplit
+
+from ldl_lit import COSLDL, LDLSCL, compare
+from ldl_lit.datasets import BENCHMARKS, YEAST
+from ldl_lit.evaluation import mean_losses, skill
+from ldl_lit.tables import load_published
+from tests.estimators import SAFE
+from tests.hard_data import CASES
+
+
+def run(methods, data, n_splits, **options):
+    cv = ShuffleSplit(n_splits, test_size=0.2, random_state=0)
+    return compare(methods, data, cv, progress=False, **options)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_defaults_on_hard_data(case):
+    X, D, has_signal = CASES[case](np.random.default_rng(0))
+    gains = skill(run([cls() for cls in SAFE], (X, D), 5)).iloc[0].drop("Mean")
+    assert (gains > (0.15 if has_signal else -0.03)).all(), gains
+
+
+@pytest.mark.data
+@pytest.mark.slow
+@pytest.mark.parametrize("name", list(filter(BENCHMARKS.get, BENCHMARKS)))
+def test_defaults_on_the_benchmarks(name):
+    gains = skill(run([cls() for cls in SAFE], name, 2, n_jobs=2)).iloc[0].drop("Mean")
+    assert (gains > (-0.03 if name.startswith("Yeast") else 0.15)).all(), gains
+
+
+@pytest.mark.data
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_defaults_land_on_the_published_figures(seed):
+    methods = {"COS-LDL": COSLDL(random_state=seed), "GD-LDL-SCL": LDLSCL(random_state=seed)}
+    ours = mean_losses(run(methods, YEAST, 10, n_jobs=2), "euclidean")
+    for method, source in zip(methods, ["cos_ldl", "ldl_scl"], strict=True):
+        theirs = load_published(source).set_index(["method", "measure", "dataset"])["mean"]
+        for name in YEAST:
+            assert ours.loc[name, method] == pytest.approx(
+                theirs[method, "euclidean", name], rel=0.03
+            )
