@@ -162,8 +162,7 @@ class PTSVM(LDLEstimator):
         self.C, self.gamma, self.n_draws, self.random_state = C, gamma, n_draws, random_state
 
     def _pair_scores(self, X: Matrix) -> Array:
-        """Scores without the offsets, which differ between folds; Platt scaling has its own."""
-        return self.svc_.decision_function(X).reshape(X.shape[0], -1) - self.svc_.intercept_
+        return self.svc_.decision_function(X).reshape(X.shape[0], -1)
 
     def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
         rng = make_rng(self.random_state)

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
+from scipy.linalg import blas
 
 from ldl_lit.base import (
     Array,
@@ -27,7 +28,7 @@ from ldl_lit.base import (
 
 from .maxent import maxent_predict
 from .metrics import LDLEstimator
-from .objective import choose_ridge
+from .objective import RidgeFit, choose_ridge
 from .optimize import choose_l2, fit_lbfgs, inverse_root
 
 
@@ -40,7 +41,9 @@ def nystroem(distances: Array, among: Array, width: float) -> tuple[Array, Array
     Chapter 12.
     """
     B = inverse_root(np.exp(-among / width))
-    return np.exp(-distances / width) @ B.T, B
+    kernels = distances / -width
+    np.exp(kernels, out=kernels)
+    return blas.dtrmm(1.0, B, kernels.T, lower=True, overwrite_b=True).T, B
 
 
 # %% ../notebooks/12_kernels.ipynb #7e7e0e7c
@@ -49,26 +52,31 @@ KERNELS = {"laplacian": manhattan, "gaussian": squared_euclidean}
 
 def choose_kernel(
     Z: Matrix, landmarks: Matrix, D: Array, weights: Array, kernels: list[str], width: float | None
-) -> tuple[str, float]:
+) -> tuple[str, float, RidgeFit | None]:
     """The kernel, and then the width unless it is given, with the least leave-one-out error.
+
+    The winner's ridge regression comes too, if it was fitted on all rows.
 
     Chapter 12.
     """
     rows = slice(0, None, 1 + len(D) // 4000)  # enough rows to tell the candidates apart
     distances = {k: [KERNELS[k](A, landmarks) for A in (Z[rows], landmarks)] for k in kernels}
+    fits: dict[tuple[str, float], RidgeFit] = {}
 
     @cache
     def error(kernel: str, width: float) -> float:
         to_rows, among = distances[kernel]
         features = nystroem(to_rows, among, width * (among.mean() or 1))[0]
-        return choose_ridge(Design(features, weights[rows], standardize=False), D[rows])[1]
+        design = Design(features, weights[rows], standardize=False)
+        fits[kernel, width], held_out_error = choose_ridge(design, D[rows])
+        return held_out_error
 
     kernel = min(kernels, key=lambda k: error(k, width or 0.5)) if kernels[1:] else kernels[0]
     if width is None:
         width, factor = 0.5, 0.5 if error(kernel, 0.25) < error(kernel, 0.5) else 2.0
         while 1 / 16 < width < 16 and error(kernel, width * factor) <= error(kernel, width):
             width *= factor
-    return kernel, width
+    return kernel, width, fits.get((kernel, width)) if rows.step == 1 else None
 
 
 # %% ../notebooks/12_kernels.ipynb #a0fd61a0
@@ -114,14 +122,16 @@ class KernelMaxEnt(LDLEstimator):
         self.landmarks_ = Z[make_rng(self.random_state).permutation(len(D))[: self.n_components]]
         kernels = list(KERNELS) if self.kernel == "auto" else [self.kernel]
         width = None if self.width == "auto" else self.width
-        self.kernel_, self.width_ = choose_kernel(Z, self.landmarks_, D, weights, kernels, width)
+        self.kernel_, self.width_, ridge = choose_kernel(
+            Z, self.landmarks_, D, weights, kernels, width
+        )
         distance = KERNELS[self.kernel_]
         among = distance(self.landmarks_, self.landmarks_)
         self.sigma_ = self.width_ * (among.mean() or 1)
         features, B = nystroem(distance(Z, self.landmarks_), among, self.sigma_)
         design = Design(features, weights, standardize=False)
         del features  # the design has its own copy
-        self.l2_ = choose_l2(design, D) if self.l2 == "auto" else self.l2
+        self.l2_ = choose_l2(design, D, ridge) if self.l2 == "auto" else self.l2
         theta, n_iter, converged = fit_lbfgs(design, D, self.l2_, self.max_iter, tol=1e-6)
         coef, self.intercept_ = design.coefficients(theta)
         self.dual_coef_ = coef @ B

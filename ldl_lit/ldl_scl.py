@@ -251,7 +251,7 @@ class LDLSCL(MaxEntEstimator):
         theta, w = featureless_start(design, D), np.ones(self.centres_.T.shape)
         C, newton = np.asfortranarray(np.maximum(members, 0.1)), self.solver == "newton"
         start = State(theta, 0 * w, C) if newton else State(theta + design.penalized, w, C)
-        spread = entropy(design.mean(D)) - design.mean(objective.entropies)  # the mean's KL
+        spread = float(entropy(design.mean(D)) - design.mean(objective.entropies))  # the mean's KL
         goal = (self.tol or 0) * max(spread, 1e-6) * design.weights.sum()
         updates = alternate(objective, start, self.mu, self.beta, newton)
         path, converged = [next(updates).value], False

@@ -234,11 +234,13 @@ def base_rates(design: Design, D: Array) -> Array:
     return np.maximum(design.mean(D), 1e-12) if design.intercept else np.full(c, 1 / c)
 
 
-def guess_l2(design: Design, D: Array) -> tuple[float, float]:
+def guess_l2(design: Design, D: Array, fit: RidgeFit | None = None) -> tuple[float, float]:
     """A ridge weight for the KL objective from a ridge regression, and that fit's mean leverage.
+
+    Pass `choose_ridge`'s `fit` if you have it already.
 
     Chapter 04.
     """
     p = base_rates(design, D)
-    fit = choose_ridge(design, D if design.intercept else D - p)[0]
+    fit = fit or choose_ridge(design, D if design.intercept else D - p)[0]
     return float(fit.alpha * curvature(p) / 2), fit.leverage

@@ -36,9 +36,18 @@ from scipy import sparse
 from scipy.linalg import cholesky, lapack
 from scipy.optimize import minimize
 
+from ldl_lit.objective import (
+    KLObjective,
+    Objective,
+    RidgeFit,
+    base_rates,
+    curvature,
+    exponentiate,
+    guess_l2,
+)
+
 from .base import FLAG, Array, Design, Matrix, integer, number, one_thread
 from .maxent import MaxEntEstimator
-from .objective import KLObjective, Objective, base_rates, curvature, exponentiate, guess_l2
 
 
 # %% ../notebooks/05_optimisation.ipynb #bfcd55ea
@@ -111,7 +120,8 @@ def newton(objective: Objective, hessian: Callable[[Array], Array], x: Array) ->
     while True:
         yield x
         value, g = objective(x)
-        direction: Array = -np.linalg.lstsq(hessian(x), g.ravel(), rcond=1e-12)[0].reshape(x.shape)
+        solution = np.linalg.lstsq(hessian(x), g.ravel(), rcond=1e-12)[0]
+        direction = -solution.astype(float).reshape(x.shape)
         slope = float(np.vdot(g, direction))
         x = x + backtrack(lambda y: objective(y)[0], x, direction, value, slope) * direction
 
@@ -289,9 +299,9 @@ def row_losses(theta: Array, design: Design, D: Array) -> Array:
 
 
 # %% ../notebooks/05_optimisation.ipynb #ecf5d8af
-def choose_l2(design: Design, D: Array) -> float:
+def choose_l2(design: Design, D: Array, fit: RidgeFit | None = None) -> float:
     """`guess_l2`, raised while that lowers the held-out KL, if the leverage is high. Chapter 05."""
-    l2, leverage = guess_l2(design, D)
+    l2, leverage = guess_l2(design, D, fit)
     if leverage < 0.25:
         return l2
     masks = [np.arange(design.n) % 5 == k for k in range(5)]

@@ -151,10 +151,11 @@ def test_heavy_rows_win(planted, cls):
 def test_concurrent_fits_restore_the_thread_limits(planted):
     before = threadpool_info()
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda cls: cls().fit(*planted), SAFE))
+        list(pool.map(lambda cls: cls().fit(*planted), 5 * SAFE))
     assert threadpool_info() == before
 
 
 def test_import_loads_no_notebook_or_plotting_package():
-    code = "import sys, ldl_lit; print({'matplotlib', 'nbdev', 'IPython', 'ipywidgets'} & set(sys.modules))"
+    heavy = {"matplotlib", "nbdev", "IPython", "ipywidgets"}
+    code = f"import sys, ldl_lit; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -22,7 +22,8 @@ def test_with_every_row_a_landmark_it_is_kernel_logistic_regression(planted):
         return rel_entr(D, P).sum() + 0.1 * np.trace(a.T @ K @ a)
 
     expected = unpack(minimize(objective, np.zeros(48), tol=1e-9).x)[1]
-    assert KernelMaxEnt(0.8, kernel="laplacian", l2=0.1).fit(X, D).predict(X) == pytest.approx(expected, abs=1e-4)
+    model = KernelMaxEnt(0.8, kernel="laplacian", l2=0.1).fit(X, D)
+    assert model.predict(X) == pytest.approx(expected, abs=1e-4)
 
 
 def test_few_landmarks_already_beat_the_linear_model_on_gengs_surface():

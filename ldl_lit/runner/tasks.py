@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 from sklearn.exceptions import FitFailedWarning
 from tqdm.auto import tqdm
 
@@ -35,7 +35,12 @@ class Task(NamedTuple):
 
 
 def _attempt(number: int, work: Work, *inputs: Any) -> tuple[int, dict[str, Any]]:
-    with one_thread(), warnings.catch_warnings(record=True) as caught:
+    # One fit, one core. On a Dask worker a forest would otherwise add up its trees in any order.
+    with (
+        one_thread(),
+        parallel_config("sequential"),
+        warnings.catch_warnings(record=True) as caught,
+    ):
         warnings.simplefilter("always")
         try:
             values, error = work(*inputs), ""

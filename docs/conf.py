@@ -1,0 +1,19 @@
+"""The book. `make book` reads the repository's root, so that notebooks and docs link up."""
+
+project = "ldl_lit"
+root_doc = "docs/index"
+include_patterns = ["docs/*.md", "notebooks/*.ipynb", "notebooks/extras/*.ipynb"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+
+nb_execution_mode = "off"  # the stored outputs are the tested ones
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+
+default_role = "code"
+autodoc_default_options = {"members": True}
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+
+html_theme = "sphinx_book_theme"
+html_title = "Label distribution learning"
+html_theme_options = {"use_download_button": False, "footer_content_items": []}
