@@ -34,10 +34,13 @@ def rescale(X: Matrix, shift: Array, scale: Array, ones: bool = False) -> Matrix
         column = sparse.csr_array(np.ones((n, 1)))
         Z = (X - column @ sparse.csr_array(shift[None])) @ sparse.diags_array(scale)
         return sparse.hstack([Z, column] if ones else [Z], format="csr")
-    Z = np.ones((n, q + ones), order="F")
+    Z = np.empty((n, q + ones), order="F")
+    Z[:, q:] = 1
     for start in range(0, n, BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        Z[rows, :q] = (X[rows] - shift) * scale
+        block = Z[start : start + BLOCK_ROWS, :q]
+        block[:] = X[start : start + BLOCK_ROWS]
+        block -= shift
+        block *= scale
     return Z
 
 

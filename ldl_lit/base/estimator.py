@@ -33,10 +33,11 @@ class CheckedEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def _check_features(self, X: Matrix, *, reset: bool) -> Matrix:
         if not reset:
             check_is_fitted(self)
+        # scikit-learn's conversion takes a tenth of a small fit, even with nothing to convert.
+        ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+        form = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
         try:
-            checked = validate_data(
-                self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
-            )
+            checked = validate_data(self, X, reset=reset, skip_check_array=ready, **form)
         except ValueError as error:
             if "could not convert" in str(error):
                 refuse_text(X, "X")
