@@ -27,6 +27,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVC
@@ -173,8 +174,13 @@ class PTSVM(LDLEstimator):
         pairs = list(combinations(self.drawn_labels_, 2))
         if not pairs:
             return
-        X = sparse.csr_matrix(X[rows]) if np.mean(X != 0) < 0.1 else X[rows]  # the faster form
         self.svc_ = SVC(C=self.C, gamma=self.gamma, decision_function_shape="ovo", random_state=0)
+        self.shift_ = np.median(X, axis=0)  # squares lose their digits far from the origin
+        X = X[rows] - self.shift_
+        if len(y) <= 4000:
+            self.svc_.set_params(kernel=partial(rbf_kernel, gamma=self.gamma))
+        elif np.mean(X != 0) < 0.1:
+            X = sparse.csr_matrix(X)
         scores = np.zeros((len(y), len(pairs)))
         for train, held in StratifiedKFold(3).split(X, y):
             self.svc_.fit(X[train], y[train])
@@ -192,7 +198,8 @@ class PTSVM(LDLEstimator):
         P, c = np.zeros((len(X), self.n_labels_)), len(self.drawn_labels_)
         R, (j, k) = np.zeros((len(X), c, c)), np.triu_indices(c, 1)
         if c > 1:
-            chance = expit(self._pair_scores(X) * self.curves_[:, 0] + self.curves_[:, 1])
+            scores = self._pair_scores(X - self.shift_)
+            chance = expit(scores * self.curves_[:, 0] + self.curves_[:, 1])
             R[:, j, k] = np.clip(chance, 1e-7, 1 - 1e-7)
             R[:, k, j] = 1 - R[:, j, k]
         P[:, self.drawn_labels_] = couple(R)

@@ -106,3 +106,11 @@ def test_paper_methods_have_the_published_names_and_settings():
         "PT-SVM": {"C": 1, "gamma": 0.01},
     }.items():
         assert settings.items() <= methods[name].get_params().items()
+
+
+@pytest.mark.parametrize("n_draws, zeros", [(400, 0), (4100, 0), (4100, 60)])
+def test_pt_svm_learns_in_each_of_its_forms_even_far_from_zero(planted, n_draws, zeros):
+    X, D = np.c_[planted[0], np.zeros((120, zeros))], planted[1]
+    near, far = (PTSVM(gamma=0.1, n_draws=n_draws).fit(X + a, D) for a in (0, 1e7))
+    assert far.predict(X + 1e7) == pytest.approx(near.predict(X), abs=0.005)
+    assert near.score(X, D) > MeanDistribution().fit(X, D).score(X, D) / 2
