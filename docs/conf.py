@@ -10,7 +10,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 
 default_role = "code"
-autodoc_default_options = {"members": True}
+autodoc_default_options = {"members": True, "exclude-members": "set_fit_request,set_score_request"}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 

@@ -18,6 +18,10 @@ from tests.course import NOTEBOOKS, ROOT, sources
 pytestmark = pytest.mark.browser
 LONG = ("14_yeast_tables", "faces_and_movies")  # opened and read, but left to nbval to run
 ACTIVE = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+KERNEL_READY = """() => {
+    const session = window.jupyterapp?.shell.currentWidget?.sessionContext;
+    return session?.isReady && session.session?.kernel?.status === "idle";
+}"""
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # render every cell at once
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -69,13 +73,13 @@ def page(lab):
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         page = browser.new_page(viewport={"width": 1150, "height": 2400})
         page.route(lambda url: not url.startswith(lab[0]), lambda route: route.abort())
-        expect.set_options(timeout=120_000)
+        expect.set_options(timeout=60_000)
         yield page
         browser.close()
 
 
 def command(page, name):
-    page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
+    page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
 
 
 def keep_screenshots(page, name):
@@ -98,9 +102,7 @@ def test_chapter(lab, page, path):
         f"{lab[0]}lab/workspaces/{path.stem}/tree/{path.relative_to(ROOT).as_posix()}?token={lab[1]}"
     )
     notebook, code = page.locator(ACTIVE), sources(path, "code")
-    expect(notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-        "data-status", "idle"
-    )
+    page.wait_for_function(KERNEL_READY, timeout=120_000)
     if path.stem not in LONG:
         command(page, "notebook:clear-all-cell-outputs")
         command(page, "notebook:run-all-cells")

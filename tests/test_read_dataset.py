@@ -38,6 +38,7 @@ def assert_clean(data):
         CLEAN.replace(",", " , ").replace("yes", "YES").replace("-", "\u2212"),
         'A "survey\n\n' + CLEAN.replace("\n", ",\n\n") + ",,,,\n",
         CLEAN.replace("1200", '"1,200"'),
+        CLEAN.replace("1200", "1\u00a0200"),
         "size,höhe,yes,no\n1.5,2,75%,25%\n-2,0.25,0,100%\n7,1200,50 %,50%\n",
     ],
 )

@@ -7,7 +7,7 @@ from ldl_lit.datasets import BENCHMARKS, YEAST
 from ldl_lit.evaluation import mean_losses, skill
 from ldl_lit.tables import load_published
 from tests.estimators import SAFE
-from tests.hard_data import CASES
+from tests.hard_data import CASES, draw, one_hot
 
 
 def run(methods, data, n_splits, **options):
@@ -20,6 +20,17 @@ def test_defaults_on_hard_data(case):
     X, D, has_signal = CASES[case](np.random.default_rng(0))
     gains = skill(run([cls() for cls in SAFE], (X, D), 5)).iloc[0].drop("Mean")
     assert (gains > (0.15 if has_signal else -0.03)).all(), gains
+
+
+@pytest.mark.parametrize("n, q, strength", [(80, 40, 1), (64, 200, 3)])
+def test_defaults_on_tiny_one_hot_data_judged_by_many_fresh_rows(n, q, strength):
+    sets = {}
+    for seed in range(8):
+        X, D = draw(rng := np.random.default_rng(seed), n + 1000, q, strength=strength)
+        sets[seed] = X, one_hot(rng, D)
+    cv = [(range(n), range(n, n + 1000))]
+    gains = skill(compare([cls() for cls in SAFE], sets, cv, progress=False))
+    assert (gains > -0.03).all(axis=None), gains
 
 
 @pytest.mark.data

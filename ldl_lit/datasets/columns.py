@@ -14,6 +14,7 @@ ID_NAME = re.compile(
 )
 SUMMARY = re.compile(r"(grand |sub-? ?)?(totals?|sum|average|mean):?")
 GROUPED = r"[-+]?[1-9]\d{0,2}(?:MARK\d{3})+"  # 1,234 or 1.234
+SPACED = re.compile(GROUPED.replace("MARK", r"\s") + r"([.,]\d+)?")  # 1 234
 
 
 def _pick(cells: pd.DataFrame, names: list[str]) -> list[str]:
@@ -74,7 +75,7 @@ def _refuse_summary_rows(cells: pd.DataFrame, amounts: Array) -> None:
         raise ValueError(f"row {rows[0]} looks like a total, not an example. Delete it.")
 
 
-def _refuse_non_features(values: pd.DataFrame) -> None:
+def _refuse_non_features(cells: pd.DataFrame, values: pd.DataFrame) -> None:
     def is_id(name: str) -> bool:
         counts_rows = len(values) > 4 and (np.diff(np.sort(values[name])) == 1).all()
         return bool(ID_NAME.search(name) or name.startswith("Unnamed: ") or counts_rows)
@@ -82,7 +83,9 @@ def _refuse_non_features(values: pd.DataFrame) -> None:
     text = [str(name) for name in values if values[name].isna().all()]
     ids = [str(name) for name in values if name not in text and is_id(str(name))]
     if text or ids:
-        kinds = [f"{name!r} holds no numbers" for name in text]
+        kinds = [
+            f"{name!r} holds no numbers (it starts with {cells[name].iloc[0]!r})" for name in text
+        ]
         kinds += [f"{name!r} looks like an id" for name in ids]
         rest = [name for name in values if name not in text + ids]
         raise ValueError(
@@ -113,13 +116,13 @@ def table_arrays(
         raise ValueError("there is no column left to serve as a feature.")
     if twice := [name for name in used if used.count(name) > 1]:
         raise ValueError(f"column {twice[0]!r} is named twice among the features and labels.")
-    cells = table.cells[used]
+    cells = table.cells[used].map(lambda c: "".join(c.split()) if SPACED.fullmatch(str(c)) else c)
     style = (decimal, True) if decimal else _decimal_mark(cells, table.point_may_group)
     values = pd.DataFrame({name: _numbers(cells[name], *style) for name in used})
     amounts = values[labels].to_numpy()
     _refuse_summary_rows(table.cells, amounts)
     if not features:
-        _refuse_non_features(values[chosen])
+        _refuse_non_features(cells, values[chosen])
     _refuse_bad_cell(cells, ~np.isfinite(values), "is not a finite number")
     _refuse_bad_cell(cells[labels], amounts < 0, "is a negative degree")
     for group in [labels, *([name] for name in chosen)]:
