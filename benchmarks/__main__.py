@@ -21,6 +21,7 @@ def main() -> None:
         "parallel": course.parallel,
         "explorers": course.explorers,
         "notebooks": course.notebooks,
+        "one_core": course.one_core,
     }
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no part called {unknown.pop()}; choose from {', '.join(parts)}")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from timeit import timeit
 from typing import Any
@@ -17,6 +18,7 @@ import psutil
 from ldl_lit import compare, paper_methods
 from ldl_lit.plots.explorer import Explorer
 
+COLUMNS = ["notebook", "seconds", "peak MB"]
 NOTEBOOKS = sorted(Path("notebooks").glob("*.ipynb")) + sorted(
     Path("notebooks").glob("extras/*.ipynb")
 )
@@ -77,8 +79,14 @@ def _run(path: Path, env: dict[str, str]) -> tuple[float, float]:
 
 
 def notebooks() -> pd.DataFrame:
-    """Each notebook from cold: the kernel and its workers. The long ones also run as on Binder."""
-    rows = [(path.stem, "all", *_run(path, {})) for path in NOTEBOOKS]
+    """Each notebook from cold, with the memory of the kernel and its workers."""
+    return pd.DataFrame([(path.stem, *_run(path, {})) for path in NOTEBOOKS], columns=COLUMNS)
+
+
+def one_core() -> pd.DataFrame:
+    """The long notebooks as on Binder, one fit at a time. They run side by side."""
     long = [path for path in NOTEBOOKS if "N_JOBS" in path.read_text("utf-8")]
-    rows += [(path.stem, "one", *_run(path, {"LOKY_MAX_CPU_COUNT": "1"})) for path in long]
-    return pd.DataFrame(rows, columns=["notebook", "cores", "seconds", "peak MB"])
+    env = {"LOKY_MAX_CPU_COUNT": "1", "OMP_NUM_THREADS": "1"}
+    with ThreadPoolExecutor() as pool:
+        rows = list(pool.map(lambda path: (path.stem, *_run(path, env)), long))
+    return pd.DataFrame(rows, columns=COLUMNS)

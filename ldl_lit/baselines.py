@@ -95,9 +95,11 @@ class PTBayes(LDLEstimator):
         counts = draw_examples(D, weights, self.n_draws or D.size, self.random_state)
         self.gaussians_ = {}
         for j in np.flatnonzero(counts.any(axis=0)):
-            mean = np.average(Z, axis=0, weights=counts[:, j])
-            covariance = np.cov(Z, rowvar=False, fweights=counts[:, j], ddof=0)
-            B = inverse_root(covariance + self.reg * np.eye(design.q))
+            share = counts[:, j] / counts[:, j].sum()
+            mean, spread = share @ Z, Z[share > 0]
+            spread -= mean
+            spread *= np.sqrt(share[share > 0, None])
+            B = inverse_root(spread.T @ spread + self.reg * np.eye(design.q))
             self.gaussians_[j] = mean, B, np.log(counts[:, j].sum()) + np.log(B.diagonal()).sum()
 
     def _predict(self, X: Matrix) -> Array:

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -76,11 +77,11 @@ class ResultTable:
             return html.escape(str(text)).replace(" ± ", "&nbsp;±&nbsp;").replace(" (", "&nbsp;(")
 
         head, *body = self._rows(escape, "<b>%s</b>")
-        lines = "\n".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in body)
-        return (
-            '<table class="dataframe tex2jax_ignore mathjax_ignore">'
-            f"<thead><tr><th>{'</th><th>'.join(head)}</th></tr></thead><tbody>{lines}</tbody></table>"
-        )
+        lines = ['<table class="dataframe tex2jax_ignore mathjax_ignore">']
+        for dataset, rows in groupby(body, key=lambda row: row[0]):  # each with its own headings
+            lines.append(f"<tr><th>{'</th><th>'.join([dataset, *head[2:]])}</th></tr>")
+            lines += [f"<tr><td>{'</td><td>'.join(row[1:])}</td></tr>" for row in rows]
+        return "\n".join([*lines, "</table>"])
 
     def to_markdown(self, path: str | PathLike[str] | None = None) -> str:
         """The table in Markdown, also written to `path` if one is given."""
