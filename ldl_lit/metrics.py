@@ -162,14 +162,8 @@ def cosine(D: Array, P: Array) -> Array:
 
 # %% ../notebooks/02_measures.ipynb #1e90e6fd
 _SIX = [euclidean, sorensen, squared_chi2, kl, intersection, fidelity]
-
-
 MEASURES = {f.__name__: f for f in [*_SIX, chebyshev, clark, canberra, cosine]}
-
-
 PAPER_MEASURES = tuple(f.__name__ for f in _SIX)
-
-
 SIMILARITIES = ("intersection", "fidelity", "cosine")
 
 

@@ -142,3 +142,15 @@ def test_stopping_short_warns_unless_it_was_planned():
     with pytest.warns(ConvergenceWarning):
         LDLSCL(max_iter=2).fit(X, D)
     assert LDLSCL(max_iter=400, tol=None).fit(X, D).n_iter_ == 400
+
+
+def test_gradient_of_the_calibration_loss(planted, monkeypatch):
+    def checking(loss, start, **options):
+        x = start + 0.3
+        errors.append(gradient_error(lambda v: loss(v)[0], loss(x)[1], x))
+        return minimize(loss, start, **options)
+
+    errors = []
+    monkeypatch.setattr("ldl_lit.ldl_scl.minimize", checking)
+    LDLSCL().fit(*planted, sample_weight=np.arange(1, 121))
+    assert len(errors) == 1 and errors[0] < 1e-6

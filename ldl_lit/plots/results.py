@@ -35,11 +35,8 @@ def score_bars(
         shown = shown[np.abs(shown - base) <= reach]
         margin = 0.05 * np.ptp(shown) + 2 * table["std"].fillna(0).median() + 1e-9
         ax.set_xlim(shown.min() - margin, shown.max() + margin)
-        for k, mean in enumerate(table["mean"]):
-            if abs(mean - base) > reach:
-                edge = {"x": 0.99, "ha": "right"} if mean > base else {"x": 0.01, "ha": "left"}
-                note = f"off the scale: {mean:.4g}"
-                ax.text(y=k, s=note, va="center", transform=ax.get_yaxis_transform(), **edge)
+        far = table["mean"][(table["mean"] - base).abs() > reach]
+        table = table.rename({name: f"{name} (off scale: {v:.4g})" for name, v in far.items()})
     _name_rows(ax, table.index)
     ax.set(xlabel=f"{measure}: mean ± std over splits", title=literal(dataset))
 
