@@ -16,6 +16,7 @@ def main() -> None:
     parts = {
         "peers": lambda: peers.race(arguments.peers),
         "floor": peers.floor,
+        "defaults": growth.defaults,
         "growth": lambda: growth.growth(folder / "growth.png"),
         "large": growth.large,
         "parallel": course.parallel,

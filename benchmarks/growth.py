@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
+from benchmarks.peers import yeast
 from benchmarks.worker import Worker, save
 from ldl_lit import plots
 from ldl_lit.base import Array, Matrix
@@ -64,6 +65,12 @@ def growth(figure: Path) -> pd.DataFrame:
         plots.lines(ax, [2465, 24_650, 246_500], curves, marker="o", **axes)
     plt.savefig(figure)
     return table
+
+
+def defaults() -> pd.DataFrame:
+    """A default fit, tuning included, on 80% of Yeast-alpha."""
+    arrays = next(yeast())[1]
+    return pd.DataFrame(measure("Yeast-alpha", arrays["X"], arrays["D"], list(NAMES)))
 
 
 def large() -> pd.DataFrame:

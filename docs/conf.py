@@ -16,4 +16,4 @@ autodoc_typehints = "none"
 
 html_theme = "sphinx_book_theme"
 html_title = "Label distribution learning"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {"use_download_button": False, "navbar_persistent": []}
