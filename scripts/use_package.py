@@ -14,5 +14,5 @@ methods = {"COS-LDL": ldl_lit.COSLDL(), "LDL-SCL": ldl_lit.LDLSCL()}
 scores = ldl_lit.compare(methods, "Yeast-cold", cv=3, measures=["kl"], progress=False)
 table = ResultTable(scores, load_published())
 kl = table.summary.set_index("method")["mean"]
-assert kl["COS-LDL"] < kl["Mean"] and "[0.0119]" in table.to_markdown()
+assert kl["COS-LDL"] < kl["Mean"] and "[0.0119]" in str(table)
 print(table)
