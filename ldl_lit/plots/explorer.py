@@ -17,6 +17,7 @@ class Explorer(widgets.VBox):
         self.draw, self.controls = draw, controls
         self.image = widgets.Image(format="png", layout={"max_width": "100%"})
         self.problem = widgets.Label()
+        self._places: list[Any] = []
         super().__init__([*controls.values(), self.problem, widgets.Box([self.image])])
         self.redraw()
         for control in controls.values():
@@ -27,11 +28,21 @@ class Explorer(widgets.VBox):
         before, png = set(plt.get_fignums()), io.BytesIO()
         try:
             self.draw(**{name: control.value for name, control in self.controls.items()})
-            plt.savefig(png, format="png", dpi="figure")
+            self._render(plt.gcf(), png)
         finally:
             for number in set(plt.get_fignums()) - before:
                 plt.close(number)
         self.image.value = png.getvalue()
+
+    def _render(self, figure: Any, png: io.BytesIO) -> None:
+        # Finding the layout takes most of a redraw, so with sliders the axes keep their places.
+        if len(self._places) == len(figure.axes):
+            figure.set_layout_engine(None)
+            for ax, place in zip(figure.axes, self._places, strict=True):
+                ax.set_position(place)
+        figure.savefig(png, format="png", dpi="figure")
+        if any(isinstance(control, widgets.SelectionSlider) for control in self.controls.values()):
+            self._places = [ax.get_position(original=True) for ax in figure.axes]
 
     def _changed(self, change: object) -> None:
         try:
