@@ -14,8 +14,8 @@ from scipy.special import softmax
 from benchmarks.peers import yeast
 from benchmarks.worker import Worker, save
 from ldl_lit import plots
-from ldl_lit.base import Array, Matrix
 from ldl_lit.datasets import load_dataset
+from ldl_lit.validation import Array, Matrix
 
 NAMES = {
     "BFGSLLD": "BFGS-LLD",

@@ -10,9 +10,10 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from benchmarks.worker import Worker, save
-from ldl_lit.base import Array, Design, one_thread
 from ldl_lit.datasets import load_dataset
-from ldl_lit.objective import KLObjective
+from ldl_lit.fitting.threads import one_thread
+from ldl_lit.objective import cross_entropy
+from ldl_lit.validation import Array, check_examples
 
 # Ours, the peer, what must be as good, and the number of timed turns.
 RACES = [
@@ -61,18 +62,18 @@ def race(python: str) -> pd.DataFrame:
 
 
 def _pass_and_floor(X: Array, D: Array) -> Array:
-    design = Design(X, intercept=False, standardize=False)
-    objective, Z = KLObjective(design, D), design.Z
+    X, D = check_examples(X, D)
     theta = np.random.default_rng(0).normal(size=(D.shape[1], X.shape[1])) / 10
 
+    def whole() -> tuple[float, Array]:
+        return cross_entropy(theta, X, D)
+
     def bare() -> Array:
-        scores = theta @ Z.T
-        return np.exp(scores, out=scores) @ Z
+        scores = theta @ X.T
+        return np.exp(scores, out=scores) @ X
 
     with one_thread():
-        turns = [
-            [timeit(f, number=50) / 50 for f in (lambda: objective(theta), bare)] for _ in range(41)
-        ]
+        turns = [[timeit(f, number=50) / 50 for f in (whole, bare)] for _ in range(41)]
     return 1e6 * np.median(turns, axis=0)
 
 

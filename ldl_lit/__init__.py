@@ -1,14 +1,23 @@
 """Label distribution learning: a literate course and scikit-learn estimators"""
 
 from ldl_lit import datasets, metrics, tables
-from ldl_lit.baselines import AABP, EDL, PTSVM, AAkNN, PTBayes, paper_methods
-from ldl_lit.cos_ldl import COSLDL, LDLLC
 from ldl_lit.distributions import normalize
-from ldl_lit.evaluation import compare
-from ldl_lit.kernel import KernelMaxEnt
-from ldl_lit.ldl_scl import LDLSCL
-from ldl_lit.metrics import MeanDistribution
-from ldl_lit.optimize import BFGSLLD, IISLLD
+from ldl_lit.estimators.aa_bp import AABP
+from ldl_lit.estimators.aa_knn import AAkNN
+from ldl_lit.estimators.base import LDLEstimator
+from ldl_lit.estimators.bfgs_lld import BFGSLLD
+from ldl_lit.estimators.cos_ldl import COSLDL
+from ldl_lit.estimators.edl import EDL
+from ldl_lit.estimators.iis_lld import IISLLD
+from ldl_lit.estimators.kernel_maxent import KernelMaxEnt
+from ldl_lit.estimators.ldl_scl import LDLSCL
+from ldl_lit.estimators.ldllc import LDLLC
+from ldl_lit.estimators.lineup import paper_methods
+from ldl_lit.estimators.mean import MeanDistribution
+from ldl_lit.estimators.penalized import PenalizedMaxEnt
+from ldl_lit.estimators.pt_bayes import PTBayes
+from ldl_lit.estimators.pt_svm import PTSVM
+from ldl_lit.runner import compare
 
 __version__ = "0.1.0"
 
@@ -23,8 +32,10 @@ __all__ = [
     "PTSVM",
     "AAkNN",
     "KernelMaxEnt",
+    "LDLEstimator",
     "MeanDistribution",
     "PTBayes",
+    "PenalizedMaxEnt",
     "compare",
     "datasets",
     "metrics",

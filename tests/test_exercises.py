@@ -6,6 +6,7 @@ from scipy.special import softmax
 
 from ldl_lit.exercises import EXERCISES, check, judge
 from tests.course import CHAPTERS, sources
+from tests.paper_sums import eq7
 
 SOLUTIONS = {
     re.search(r"def (\w+)", code)[1]: code
@@ -31,7 +32,7 @@ WRONG = {
     "row_kl": (lambda d, p: (d * np.log(d / p)).sum(), "NaN"),
     "scores_of": (lambda p: np.log(p), "do not sum to 0"),
     "log_softmax": (lambda s: np.log(softmax(s)), "infinity"),
-    "weighted_gradient": (lambda t, X, D, v: (softmax(X @ t.T, 1) - D).T @ X, "not used"),
+    "intercept_gradient": (lambda t, b, X, D: (softmax(X @ t.T + b, 1) - D).mean(0), "not a mean"),
     "derivative": (lambda f, x: (f(x + 1e-6) - f(x - 1e-6)) / 2e-6, "changes nothing"),
     "armijo_on_parabola": (
         lambda x, a: next(s for s in a / 2.0 ** np.arange(9) if s < 1),
@@ -40,7 +41,7 @@ WRONG = {
     "newton_direction": (lambda H, g: -np.linalg.solve(H, g), "singular"),
     "negative_pairs": (lambda t: (t @ t.T < 0).sum(), "separately"),
     "distance_gradient": (lambda a, b: (a - b) / np.linalg.norm(a - b), "0/0"),
-    "kept_iterate": (lambda losses, _: losses.index(min(losses)), "patience had run out"),
+    "eq7": (lambda t, X, D, a, b: eq7(t, X, D, a / 2, b), "counts twice"),
     "row_distances": (lambda t: np.sqrt(np.maximum(squared_distances(t), 0)), "Centre the rows"),
     "locality": (lambda P, C, z: (C * np.linalg.norm(P[:, None] - z, axis=2)).sum(), "squares"),
     "centres_of": (lambda D, g, m: [D[g == t].sum(0) / (g == t).sum() for t in range(m)], "empty"),

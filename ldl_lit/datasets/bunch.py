@@ -5,7 +5,7 @@ from typing import Any
 
 from sklearn.utils import Bunch
 
-from ldl_lit.base import Array, Matrix
+from ldl_lit.validation import Array, Matrix
 
 
 def bundle(

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ldl_lit.base import Array
 from ldl_lit.datasets.sheets import Table, key
+from ldl_lit.validation import Array
 
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|idx|index|uid|key)([\W_]|$)|^(row|no\.?|nr|#)$)|[a-z]I[dD]$"

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.io import loadmat
 
-from ldl_lit.base import Matrix
-from ldl_lit.base.arrays import refuse_non_finite
+from ldl_lit.validation import Matrix
+from ldl_lit.validation.arrays import refuse_non_finite
 
 
 def _variables(path: Path, names: list[str]) -> dict[str, Any]:

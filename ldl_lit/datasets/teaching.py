@@ -5,8 +5,8 @@ from scipy.special import softmax
 from sklearn.datasets import load_digits
 from sklearn.utils import Bunch
 
-from ldl_lit.base import Array, Seed, make_rng
 from ldl_lit.datasets.bunch import bundle
+from ldl_lit.validation import Array, Seed, make_rng
 
 
 def load_four_images() -> Bunch:

@@ -1,10 +1,14 @@
 """The coding exercises, two to a chapter, by the name of the function that the reader writes."""
 
+from typing import Any
+
 import numpy as np
 from scipy import special, stats
 from scipy.spatial.distance import cdist
 
+from ldl_lit.cos_ldl import cos_ldl_penalty
 from ldl_lit.exercises.judging import Exercise
+from ldl_lit.objective import kl_loss
 
 D = np.array([[0.5, 0.3, 0.2], [0.1, 0.2, 0.7]])
 P = np.array([[0.4, 0.4, 0.2], [0.3, 0.3, 0.4]])
@@ -19,9 +23,8 @@ def _armijo_reference(x: float, step: float) -> float:
     return step / 2 ** max(0, int(np.ceil(np.log2(step / (1 - 1e-4)))))
 
 
-def _kept_reference(losses: list[float], patience: int) -> int:
-    best = [int(np.argmin(losses[: t + 1])) for t in range(len(losses))]
-    return next((b for t, b in enumerate(best) if t - b >= patience), best[-1])
+def _eq7(theta: Any, X: Any, D: Any, lambda1: float, lambda2: float) -> float:
+    return kl_loss(theta, X, D)[0] + cos_ldl_penalty(theta, lambda1, lambda2)[0]
 
 
 EXERCISES = {
@@ -78,13 +81,17 @@ EXERCISES = {
         },
     ),
     # Chapter 04
-    "weighted_gradient": Exercise(
-        [(THETA, X, D, np.array([2.0, 0.5]))],
-        lambda t, X, D, v: (special.softmax(X @ t.T, axis=1) - D).T * v @ X,
-        "Scale row i of P - D by its weight before you multiply by X.",
+    "intercept_gradient": Exercise(
+        [(THETA, np.array([0.5, -1.0, 0.0]), X, D)],
+        lambda t, b, X, D: (special.softmax(X @ t.T + b, axis=1) - D).sum(axis=0),
+        "The intercept is the weight of a feature that is always 1. Add up P - D over the rows.",
         {
-            "The sign is reversed.": lambda t, X, D, v: (D - special.softmax(X @ t.T, 1)).T * v @ X,
-            "The weights are not used.": lambda t, X, D, v: (special.softmax(X @ t.T, 1) - D).T @ X,
+            "b is missing from your scores.": lambda t, b, X, D: (
+                special.softmax(X @ t.T, 1) - D
+            ).sum(0),
+            "L is a sum over the rows, not a mean.": lambda t, b, X, D: (
+                special.softmax(X @ t.T + b, 1) - D
+            ).mean(0),
         },
     ),
     "derivative": Exercise(
@@ -123,11 +130,18 @@ EXERCISES = {
         {"That is the gradient of the squared distance.": lambda a, b: 2 * (a - b)},
     ),
     # Chapter 07
-    "kept_iterate": Exercise(
-        [([5, 3, 4, 2, 6, 7], 2), ([5, 3, 4, 4, 1], 2), ([1, 2, 3], 5), ([3, 2, 1], 1)],
-        _kept_reference,
-        "Return the best index seen, not the one at which you stop. The start counts.",
-        {"You looked on after patience had run out.": lambda losses, _: np.argmin(losses)},
+    "eq7": Exercise(
+        [(THETA, X, D, 0.3, 0.05), (THETA - [2, 1], X, P, 0.1, 0.7), (THETA + 3, X, D, 2.0, 0.0)],
+        _eq7,
+        "Add the summed KL, lambda1 times the signed distances, and lambda2 times the squares.",
+        {
+            "Each pair counts twice, as (j, k) and (k, j).": lambda t, X, D, a, b: _eq7(
+                t, X, D, a / 2, b
+            ),
+            "In Eq. 7, lambda2 is the weight of the ridge.": lambda t, X, D, a, b: _eq7(
+                t, X, D, b, a
+            ),
+        },
     ),
     "row_distances": Exercise(
         [(THETA,), (THETA + 1e9,)],

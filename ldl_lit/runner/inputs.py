@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils import Bunch
 
-from ldl_lit.base import Matrix
 from ldl_lit.datasets import load_dataset
+from ldl_lit.validation import Matrix
 
 
 def _by_name(pairs: list[tuple[str, Any]], kind: str) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.exceptions import FitFailedWarning
 from tqdm.auto import tqdm
 
-from ldl_lit.base import Array, Matrix, one_thread
+from ldl_lit.fitting.threads import one_thread
 from ldl_lit.runner.cache import Cache, read, write
+from ldl_lit.validation import Array, Matrix
 
 Work = Callable[..., dict[str, float]]
 

@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from ldl_lit.base.arrays import Array, Matrix
+from ldl_lit.validation import Array, Matrix
 
 MAX_GRAM = 2000  # with more features than this, no q x q matrix is formed
-BLOCK_ROWS = 4096  # a block's temporaries stay in the processor's cache
+BLOCK_ROWS = 4096
+BLOCK_SCORES = 24_000  # a block's temporaries stay in the processor's cache
 MAX_SPAN = 8  # standardised columns span at most this many units
 
 
@@ -102,7 +103,7 @@ class Design:
     def take(self, rows: Any) -> Self:
         """Some of the rows, in the same units."""
         part = copy(self)
-        for cached in ("blocks", "gram"):
+        for cached in ("gram", "column_squares"):
             vars(part).pop(cached, None)
         part.Z, part.weights = self.Z[rows], self.weights[rows]
         part.n = len(part.weights)
@@ -120,29 +121,32 @@ class Design:
         """Whether a q x q matrix is affordable."""
         return bool(self.q <= MAX_GRAM)
 
-    @cached_property
-    def blocks(self) -> list[tuple[slice, Matrix]]:
-        """`(rows, Z[rows])` for consecutive blocks of rows."""
-        size = max(BLOCK_ROWS, 4 * self.q)
-        cuts = [slice(start, start + size) for start in range(0, self.n, size)]
-        return [(rows, self.Z[rows]) for rows in cuts]
+    def blocks(self, c: int = 1) -> list[slice]:
+        """Consecutive blocks of rows, of a size that suits c scores to a row."""
+        size = max(min(BLOCK_SCORES // c, BLOCK_ROWS), 4 * self.q)
+        return [slice(start, start + size) for start in range(0, self.n, size)]
 
     @cached_property
     def gram(self) -> Array:
         """``Z' diag(weights) Z``, dense."""
         total = np.zeros((self.Z.shape[1],) * 2)
-        for rows, Z in self.blocks:
-            scaled = Z * np.sqrt(self.weights[rows, None])
-            total += (scaled.T @ scaled).toarray() if sparse.issparse(Z) else scaled.T @ scaled
+        for rows in self.blocks():
+            scaled = self.Z[rows] * np.sqrt(self.weights[rows, None])
+            product = scaled.T @ scaled
+            total += product.toarray() if sparse.issparse(product) else product
         return total
 
+    @cached_property
     def column_squares(self) -> Array:
-        """The diagonal of `gram`, without forming the rest."""
-        return np.sum([self.weights[rows] @ Z**2 for rows, Z in self.blocks], axis=0)
+        """The diagonal of `gram`, which is not formed for this if it is too large."""
+        if self.has_gram:
+            return self.gram.diagonal()
+        return np.sum([self.weights[rows] @ self.Z[rows] ** 2 for rows in self.blocks()], axis=0)
 
     def moments(self, Y: Array) -> Array:
         """``Y' diag(weights) Z``."""
-        return np.sum([(Y[rows].T * self.weights[rows]) @ Z for rows, Z in self.blocks], axis=0)
+        parts = [(Y[rows].T * self.weights[rows]) @ self.Z[rows] for rows in self.blocks()]
+        return np.sum(parts, axis=0)
 
     def mean(self, Y: Matrix) -> Array:
         """The weighted mean of the rows of Y."""

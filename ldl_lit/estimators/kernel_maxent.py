@@ -1,0 +1,107 @@
+"""The kernel model, derived in chapter 12."""
+
+from typing import Literal
+
+from ldl_lit.estimators.base import LDLEstimator
+from ldl_lit.fitting.design import Design, rescale
+from ldl_lit.fitting.folds import tuning_rows
+from ldl_lit.fitting.kernels import Bumps, choose_kernel, distances
+from ldl_lit.fitting.regression import RidgeFit
+from ldl_lit.fitting.ridge import choose_l2
+from ldl_lit.fitting.solvers import Solver
+from ldl_lit.kernel import KERNELS, bumps
+from ldl_lit.maxent import maxent_predict
+from ldl_lit.validation import Array, Matrix, Seed, make_rng
+from ldl_lit.validation.parameters import choice, integer, number
+
+
+class KernelMaxEnt(LDLEstimator):
+    """The maximum-entropy model on Nystroem features: kernel logistic regression for degrees.
+
+    Parameters
+    ----------
+    width : float or "auto", default="auto"
+        The kernel's width, as a multiple of the mean distance between landmarks.
+    kernel : {"auto", "laplacian", "gaussian"}, default="auto"
+    l2 : float or "auto", default="auto"
+        Weight of the ridge. Each "auto" is chosen on the training rows.
+    n_components : int, default=1000
+        Most landmarks, M. Memory is about 16 n M bytes.
+    max_iter : int, default=10000
+        Most iterations. Reaching it gives a ConvergenceWarning.
+    random_state : int, Generator, RandomState or None, default=0
+        Seed for the choice of landmarks.
+
+    Attributes
+    ----------
+    width_, kernel_, l2_
+        The settings used. Passed as parameters, they give the same model.
+    landmarks_ : {ndarray, sparse matrix} of shape (M, q)
+        Standardised training rows.
+    dual_coef_ : ndarray of shape (c, M)
+        The weight of each landmark's bump.
+    intercept_ : ndarray of shape (c,)
+    n_iter_ : int
+    """
+
+    _rules = {
+        "width": number(positive=True).also("auto"),
+        "kernel": choice("auto", *KERNELS),
+        "l2": number().also("auto"),
+        "n_components": integer(1),
+        "max_iter": integer(1),
+    }
+
+    def __init__(
+        self,
+        width: float | Literal["auto"] = "auto",
+        *,
+        kernel: str = "auto",
+        l2: float | Literal["auto"] = "auto",
+        n_components: int = 1000,
+        max_iter: int = 10_000,
+        random_state: Seed = 0,
+    ) -> None:
+        self.width = width
+        self.kernel = kernel
+        self.l2 = l2
+        self.n_components = n_components
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _features(
+        self, Z: Matrix, D: Array, weights: Array
+    ) -> tuple[Design, Array, RidgeFit | None]:
+        """The design of all rows and its matrix B, with its best regression if that is known."""
+        marks = self.landmarks_
+        width = None if self.width == "auto" else self.width
+        trial = None
+        if self.kernel == "auto" or width is None:
+            kernels = list(KERNELS) if self.kernel == "auto" else [self.kernel]
+            rows = tuning_rows(len(D), enough=4000)
+            trial = choose_kernel(Z[rows], marks, D[rows], weights[rows], kernels, width)
+            chosen = trial.bumps
+        else:
+            chosen = Bumps(self.kernel, width, marks, distances(self.kernel, marks, marks))
+        self.kernel_, self.width_, self.sigma_ = chosen.kernel, chosen.width, chosen.sigma
+        if trial and trial.design.n == len(D):
+            return trial.design, trial.B, trial.regression
+        features, B = chosen.features(Z)
+        return Design(features, weights, standardize=False), B, None
+
+    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
+        inputs = Design(X, weights)
+        self.shift_, self.scale_ = inputs.shift, inputs.scale
+        Z = inputs.Z[:, :-1]
+        self.landmarks_ = Z[make_rng(self.random_state).permutation(len(D))[: self.n_components]]
+        design, B, regression = self._features(Z, D, weights)
+        self.l2_ = choose_l2(design, D, regression) if self.l2 == "auto" else self.l2
+        theta, n_iter, converged = Solver(design, D, self.l2_).fit_ridge(self.max_iter, tol=1e-6)
+        coef, self.intercept_ = design.coefficients(theta)
+        self.dual_coef_ = coef @ B
+        self._report(n_iter, converged)
+
+    def _predict(self, X: Matrix) -> Array:
+        Z = rescale(X, self.shift_, self.scale_)
+        kernels = bumps(distances(self.kernel_, Z, self.landmarks_), self.sigma_)
+        return maxent_predict(self.dual_coef_, kernels, self.intercept_)

@@ -1,0 +1,1 @@
+"""Machinery that turns the chapters' objectives into fast and safe fits. It is not public."""

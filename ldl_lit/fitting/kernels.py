@@ -1,0 +1,87 @@
+"""Chapter 12's features as a design, and the choice of a kernel and its width."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.regression import RidgeFit
+from ldl_lit.fitting.ridge import best_regression
+from ldl_lit.kernel import KERNELS, nystroem
+from ldl_lit.validation import Array, Matrix
+
+BLOCK_ROWS = 20_000
+
+
+def _for_scikit_learn(Z: Matrix) -> Matrix:
+    if not sparse.issparse(Z):
+        return np.ascontiguousarray(Z)
+    Z = sparse.csr_matrix(Z, copy=True)
+    return sparse.csr_matrix((Z.data, Z.indices, Z.indptr), Z.shape)  # gives 32-bit indices
+
+
+def distances(kernel: str, Z: Matrix, landmarks: Matrix) -> Array:
+    """The kernel's distances from n rows to M landmarks, each dense or sparse: n x M."""
+    return KERNELS[kernel](_for_scikit_learn(Z), _for_scikit_learn(landmarks))
+
+
+class Bumps(NamedTuple):
+    """A kernel on some landmarks, with a width in units of their mean distance."""
+
+    kernel: str
+    width: float
+    landmarks: Matrix
+    among: Array
+
+    @property
+    def sigma(self) -> float:
+        """The width in the units of the distances."""
+        return float(self.width * (self.among.mean() or 1))
+
+    def features(self, Z: Matrix) -> tuple[Array, Array]:
+        """The Nystroem features of the rows of Z, and their matrix B."""
+        n = Z.shape[0]
+        features = np.empty((n, len(self.among)))
+        for start in range(0, n, BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            to_rows = distances(self.kernel, Z[rows], self.landmarks)
+            features[rows], B = nystroem(to_rows, self.among, self.sigma)
+        return features, B
+
+
+class Trial(NamedTuple):
+    """A candidate, its design and matrix B, and the best ridge regression on it."""
+
+    bumps: Bumps
+    design: Design
+    B: Array
+    regression: RidgeFit
+    error: float
+
+
+def choose_kernel(
+    Z: Matrix, landmarks: Matrix, D: Array, weights: Array, kernels: list[str], width: float | None
+) -> Trial:
+    """The kernel, and then the width unless it is given, with the least leave-one-out error."""
+    to_rows = {kernel: distances(kernel, Z, landmarks) for kernel in kernels}
+    among = {kernel: distances(kernel, landmarks, landmarks) for kernel in kernels}
+
+    def attempt(kernel: str, width: float) -> Trial:
+        bumps = Bumps(kernel, width, landmarks, among[kernel])
+        features, B = nystroem(to_rows[kernel], bumps.among, bumps.sigma)
+        design = Design(features, weights, standardize=False)
+        return Trial(bumps, design, B, *best_regression(design, D))
+
+    best = min((attempt(kernel, width or 0.5) for kernel in kernels), key=lambda trial: trial.error)
+    if width is not None:
+        return best
+    narrower = attempt(best.bumps.kernel, 0.25)
+    best, factor = (narrower, 0.5) if narrower.error < best.error else (best, 2.0)
+    del narrower
+    while 1 / 16 < best.bumps.width < 16:
+        trial = attempt(best.bumps.kernel, factor * best.bumps.width)
+        if trial.error > best.error:
+            break
+        best = trial
+    return best

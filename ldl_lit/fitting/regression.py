@@ -1,0 +1,71 @@
+"""Ridge regressions with held-out predictions, by whichever way the size of a problem allows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.folds import folds, tuning_rows
+from ldl_lit.refinements import leave_one_out
+from ldl_lit.validation import Array
+
+
+class RidgeFit(NamedTuple):
+    """A ridge regression, and by how much it `misses` the targets of held-out `rows`."""
+
+    alpha: float
+    coef: Array
+    rows: slice
+    misses: Array
+    leverage: float = 1.0  # its mean over the rows; 1 if it is not known
+
+
+def _principal_axes(design: Design) -> tuple[Array, Array]:
+    """`(s, V)` with ``V' gram V = diag(s)``. The intercept keeps the last direction to itself."""
+    q, total = design.q, design.weights.sum()
+    centre = design.gram[-1, :q] / total * design.intercept
+    s, V = np.linalg.eigh(design.gram[:q, :q] - total * np.outer(centre, centre))
+    if design.intercept:
+        s = np.append(s, total)
+        V = np.block([[V, np.zeros((q, 1))], [-centre @ V, 1]])
+    return np.maximum(s, 0), V
+
+
+def by_rows(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
+    """Exact leave-one-out predictions for each alpha, from one eigendecomposition."""
+    s, V = _principal_axes(design)
+    rows = tuning_rows(design.n, enough=20_000)
+    U, moments = design.Z[rows] @ V, design.moments(Y) @ V
+    ridges = np.outer(alphas, design.penalized)
+    fits = leave_one_out(U, np.asfortranarray(Y[rows]), s, moments, ridges, design.weights[rows])
+    for alpha, (coef, misses, leverage) in zip(alphas, fits, strict=True):
+        yield RidgeFit(alpha, coef @ V.T, rows, misses, leverage.mean())
+
+
+def _conjugate_gradients(design: Design, Y: Array, alpha: float) -> Array:
+    model = Ridge(alpha, fit_intercept=design.intercept, solver="sparse_cg", tol=1e-3)
+    model.fit(design.Z[:, : design.q], Y, sample_weight=design.weights)
+    coef = model.coef_.reshape(Y.shape[1], -1)
+    return np.column_stack([coef, model.intercept_]) if design.intercept else coef
+
+
+def by_folds(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
+    """Predictions from three folds for each alpha, with no q x q matrix."""
+    parts = [(held, design.take(~held), design.Z[held]) for held in folds(design.n, 3)]
+    for alpha in alphas:
+        misses, coefs = np.zeros(Y.shape), []
+        for held, train, Z in parts:
+            coefs.append(_conjugate_gradients(train, Y[~held], alpha))
+            misses[held] = Y[held] - Z @ coefs[-1].T
+        yield RidgeFit(alpha, np.mean(coefs, axis=0), slice(None), misses)
+
+
+def ridge_path(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
+    """A regression of Y (n x k) for each alpha. With too few rows to hold out, it is a constant."""
+    if design.n < 5:
+        coef = design.mean(Y)[:, None] * (1 - design.penalized)
+        misses = Y - design.Z @ coef.T
+        return (RidgeFit(alpha, coef, slice(None), misses, 0.0) for alpha in alphas)
+    return (by_rows if design.has_gram else by_folds)(design, Y, alphas)

@@ -1,0 +1,79 @@
+"""The one rule by which every estimator chooses its ridge from the training rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.folds import folds
+from ldl_lit.fitting.objectives import base_rates, data_loss
+from ldl_lit.fitting.regression import RidgeFit, ridge_path
+from ldl_lit.fitting.solvers import Solver
+from ldl_lit.refinements import l2_from_alpha, safely_lower
+from ldl_lit.validation import Array
+
+FEATURES_OFF = 1e8  # alphas are multiples of the summed squares of the features
+SPACING = 10**0.25
+CANDIDATES = SPACING ** np.arange(2, -29, -1)
+HIGH_LEVERAGE = 0.25
+
+
+def _squared_misses(fit: RidgeFit) -> Array:
+    return np.einsum("ij,ij->i", fit.misses, fit.misses)
+
+
+def _walk(path: Iterator[RidgeFit], best: RidgeFit, weights: Array, small: float) -> RidgeFit:
+    """The best fit on a path of falling alphas, which is left once it is well past the minimum."""
+    least = weights @ _squared_misses(best)
+    for fit in path:
+        error = weights @ _squared_misses(fit)
+        if error < (1 - 1e-4) * least:
+            best, least = fit, error
+        elif fit.alpha < min(best.alpha / 9, small):
+            break
+    return best
+
+
+def best_regression(design: Design, D: Array) -> tuple[RidgeFit, float]:
+    """The best ridge regression of D and its held-out error; a constant unless safely lower."""
+    Y = D if design.intercept else D - base_rates(design, D)
+    size = float(design.column_squares @ design.penalized) or 1.0
+    fits_are_dear = not design.has_gram
+    candidates = CANDIDATES[::2] if fits_are_dear else CANDIDATES
+    path = ridge_path(design, Y, size * np.append(FEATURES_OFF, candidates))
+    constant = next(path)._replace(leverage=0.0)
+    weights = design.weights[constant.rows]
+    best = _walk(path, constant, weights, size / 1000)
+    if fits_are_dear and best is not constant:
+        skipped = best.alpha * np.array([SPACING, 1 / SPACING])
+        best = _walk(ridge_path(design, Y, skipped), best, weights, 0)
+    if not safely_lower(_squared_misses(best), _squared_misses(constant), weights):
+        best = constant
+    return best, float(np.average(_squared_misses(best), weights=weights))
+
+
+def _raise_while_it_helps(design: Design, D: Array, l2: float) -> float:
+    parts = [
+        (design.take(~held), D[~held], data_loss(design.take(held), D[held]))
+        for held in folds(design.n, 5 if design.has_gram else 3)
+    ]
+
+    def error(l2: float) -> float:
+        return sum(loss(Solver(rest, Y, l2).fit_ridge(200, 1e-3).x)[0] for rest, Y, loss in parts)
+
+    least = error(l2)
+    only_the_intercept = 100 * design.column_squares.sum()
+    while l2 < only_the_intercept and (stronger := error(3 * l2)) <= least:
+        l2, least = 3 * l2, stronger
+    return l2
+
+
+def choose_l2(design: Design, D: Array, regression: RidgeFit | None = None) -> float:
+    """The ridge weight of the KL loss. Pass the `best_regression` if you have it already.
+
+    Least squares can ask for too little when it nearly passes through every row, so then its
+    guess is checked on the real loss.
+    """
+    regression = regression or best_regression(design, D)[0]
+    l2 = l2_from_alpha(regression.alpha, base_rates(design, D))
+    return l2 if regression.leverage < HIGH_LEVERAGE else _raise_while_it_helps(design, D, l2)

@@ -1,0 +1,20 @@
+"""Input checks, and the type names that the whole package uses."""
+
+from ldl_lit.validation.arrays import Array, Matrix, Seed, check_weights, make_rng
+from ldl_lit.validation.decorators import measure, takes_any_table, takes_examples
+from ldl_lit.validation.labels import check_amounts, check_distributions, check_examples, check_pair
+
+__all__ = [
+    "Array",
+    "Matrix",
+    "Seed",
+    "check_amounts",
+    "check_distributions",
+    "check_examples",
+    "check_pair",
+    "check_weights",
+    "make_rng",
+    "measure",
+    "takes_any_table",
+    "takes_examples",
+]

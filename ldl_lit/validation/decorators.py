@@ -1,0 +1,92 @@
+"""Give a formula on plain arrays the checks and conveniences that users expect."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ldl_lit.fitting.threads import one_thread
+from ldl_lit.validation.arrays import Array, Matrix, check_weights
+from ldl_lit.validation.labels import check_amounts, check_examples, check_pair
+
+Wrapper = TypeVar("Wrapper", bound=Callable[..., Any])
+
+
+def _named_after(formula: Callable[..., Any], wrapper: Wrapper) -> Wrapper:
+    """The wrapper with the formula's name and summary, but its own signature and sections."""
+    wrapper.__doc__ = "\n\n".join(filter(None, map(inspect.getdoc, [formula, wrapper])))
+    for attribute in ("__module__", "__name__", "__qualname__"):
+        setattr(wrapper, attribute, getattr(formula, attribute))
+    return wrapper
+
+
+def takes_any_table(formula: Callable[[Array], Array]) -> Callable[[Matrix], Matrix]:
+    """Check the amounts given to a formula that ignores each row's scale, and keep their form."""
+
+    def checked(amounts: Matrix) -> Matrix:
+        """
+        Parameters
+        ----------
+        amounts : array-like of shape (n, c) or (c,)
+            Finite and not negative, with something in every row.
+
+        Returns
+        -------
+        ndarray or DataFrame of the same shape
+            A DataFrame keeps its names.
+        """
+        single = np.ndim(amounts) == 1
+        table = check_amounts([amounts] if single else amounts, "amounts")
+        safe_to_add = table / table.max(axis=1, keepdims=True)
+        D = formula(safe_to_add)
+        if hasattr(amounts, "columns"):
+            return type(amounts)(D, index=amounts.index, columns=amounts.columns)
+        return D[0] if single else D
+
+    return _named_after(formula, checked)
+
+
+def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
+    """Check the input of a formula that gives one value for each row, and average its result."""
+
+    def checked(
+        d_true: Matrix,
+        d_pred: Matrix,
+        *,
+        per_row: bool = False,
+        sample_weight: ArrayLike | None = None,
+    ) -> Any:
+        """
+        Parameters
+        ----------
+        d_true, d_pred : array-like of shape (n, c) or (c,)
+            True and predicted distributions.
+        per_row : bool, default=False
+            Give each row's value in place of their mean.
+        sample_weight : array-like of shape (n,), optional
+            Weights of the rows in the mean.
+
+        Returns
+        -------
+        float or ndarray of shape (n,)
+        """
+        values = formula(*check_pair(d_true, d_pred))
+        weights = check_weights(sample_weight, len(values))
+        used = weights > 0  # 0 times an infinite KL would be NaN
+        return values if per_row else float(np.average(values[used], weights=weights[used]))
+
+    return _named_after(formula, checked)
+
+
+def takes_examples(fit: Wrapper) -> Wrapper:
+    """Check the X and D that a plain fit takes first, and run it on one thread like any fit."""
+
+    @wraps(fit)
+    def checked(X: Matrix, D: Matrix, *args: Any, **kwargs: Any) -> Any:
+        with one_thread():
+            return fit(*check_examples(X, D), *args, **kwargs)
+
+    return cast(Wrapper, checked)

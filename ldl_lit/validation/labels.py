@@ -1,0 +1,63 @@
+"""Check that a table holds amounts or distributions, or say which row does not."""
+
+import numpy as np
+from sklearn.utils import check_array
+
+from ldl_lit.validation.arrays import Array, Matrix, as_table, locate, refuse_non_finite
+
+
+def check_amounts(amounts: Matrix, name: str = "D") -> Array:
+    """An n x c table of finite, non-negative numbers with something in every row."""
+    table = as_table(amounts, name)
+    if table.min() < 0:
+        row, column = np.argwhere(table < 0)[0]
+        where = locate(row, column, amounts)
+        raise ValueError(f"{name} has a negative degree, {table[row, column]:g}, at {where}.")
+    empty = np.flatnonzero(table @ np.ones(table.shape[1]) == 0)
+    if len(empty):
+        raise ValueError(f"{name} is all zero in row {empty[0]}, which describes no label.")
+    return table
+
+
+def check_distributions(D: Matrix, name: str = "D") -> Array:
+    """D as an n x c array on the simplex. Rows that miss 1 only by rounding are renormalised."""
+    table = check_amounts(D, name)
+    sums = table @ np.ones(table.shape[1])
+    miss = np.abs(sums - 1)
+    rounding_to_two_decimals = min(0.005 * table.shape[1], 0.1) + 1e-6
+    if miss.max() > rounding_to_two_decimals:
+        row = np.argmax(miss > rounding_to_two_decimals)
+        raise ValueError(
+            f"{name} sums to {sums[row]:g} in row {row}, not to 1. "
+            "Turn counts or percentages into distributions with ldl_lit.normalize."
+        )
+    return table if miss.max() < 1e-14 else table / sums[:, None]
+
+
+def check_pair(d_true: Matrix, d_pred: Matrix) -> tuple[Array, Array]:
+    """Two n x c tables of distributions over the same labels. A single distribution is one row."""
+    D, P = (
+        check_distributions([d] if np.ndim(d) == 1 else d, name)
+        for d, name in [(d_true, "d_true"), (d_pred, "d_pred")]
+    )
+    if D.shape != P.shape:
+        raise ValueError(f"Mismatched shapes: d_true is {D.shape} but d_pred is {P.shape}.")
+    first, second = (list(getattr(d, "columns", [])) for d in (d_true, d_pred))
+    if first != second and set(first) == set(second):
+        raise ValueError(f"The labels come in different orders: {first} and {second}.")
+    return D, P
+
+
+def check_lengths(X: Matrix, D: Array) -> None:
+    """Raise unless X and D have the same number of rows."""
+    if X.shape[0] != len(D):
+        raise ValueError(f"Mismatched lengths: X has {X.shape[0]} rows but D has {len(D)}.")
+
+
+def check_examples(X: Matrix, D: Matrix) -> tuple[Array, Array]:
+    """Dense features (n x q) and their distributions (n x c), stored column by column."""
+    features = check_array(X, dtype=np.float64, order="F", ensure_all_finite=False, input_name="X")
+    refuse_non_finite(features, "X", X)
+    D = check_distributions(D)
+    check_lengths(features, D)
+    return features, np.asfortranarray(D)
