@@ -2,8 +2,8 @@
 
 project = "ldl_lit"
 root_doc = "docs/index"
-include_patterns = ["docs/*.md", "notebooks/*.ipynb", "notebooks/extras/*.ipynb"]
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+include_patterns = ["CHANGELOG.md", "docs/*.md", "notebooks/*.ipynb", "notebooks/extras/*.ipynb"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
 
 nb_execution_mode = "off"  # the stored outputs are the tested ones
 myst_enable_extensions = ["dollarmath"]
@@ -13,6 +13,8 @@ default_role = "code"
 autodoc_default_options = {"members": True, "exclude-members": "set_fit_request,set_score_request"}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+napoleon_google_docstring = False
+napoleon_use_ivar = True
 
 html_theme = "sphinx_book_theme"
 html_title = "Label distribution learning"

@@ -33,7 +33,7 @@ def feasible_move(C: Array, move: Array) -> Array:
     return np.maximum(C + move, np.maximum(C / 10, 1e-30))
 
 
-# %% ../notebooks/09_barrier.ipynb #2869996c
+# %% ../notebooks/09_barrier.ipynb #4d0b07d9
 def descend_rows(
     f: Callable[[Array], Array],
     C: Array,
@@ -45,11 +45,10 @@ def descend_rows(
     """One feasible step for each row of C (n x m), and the n lengths. `values` is ``f(C)``."""
     for _ in range(12):
         trial = feasible_move(C, steps[:, None] * direction)
-        promised = np.minimum(np.sum(gradient * (trial - C), axis=1), 0)
-        passed = armijo(f(trial), values, promised)
+        gain = np.maximum(np.sum(gradient * (C - trial), axis=1), 0)
+        passed = armijo(f(trial), values, -gain)
         steps = np.where(passed, steps, steps / 4)
-        little_left_to_gain = promised[~passed].sum() >= 1e-3 * promised[passed].sum()
-        if little_left_to_gain:
+        if gain[~passed].sum() <= 1e-3 * gain[passed].sum():
             break
     return np.where(passed[:, None], trial, C), steps
 

@@ -54,9 +54,9 @@ def draw_examples(
     return counts
 
 
-# %% ../notebooks/11_baselines.ipynb #d96b9bdc
+# %% ../notebooks/11_baselines.ipynb #e4fab51d
 def inverse_root(A: Array) -> Array:
-    """A triangular B with ``B A B' = I``, for a symmetric A that may be singular."""
+    """A triangular B with ``B A B' = I``, for a covariance matrix A (q x q), lifted slightly."""
     identity = np.eye(len(A))
     scale = 1 / np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), 1))
     T = cholesky(A * np.outer(scale, scale) + 1e-11 * identity, lower=True)
@@ -136,17 +136,18 @@ def network(parameters: Array, X: Matrix, n_hidden: int) -> tuple[Array, Array]:
     return H, softmax(H @ W2.T + b)
 
 
-# %% ../notebooks/11_baselines.ipynb #26b4e7ad
+# %% ../notebooks/11_baselines.ipynb #10e13d81
 def network_loss(
     parameters: Array, X: Matrix, D: Array, n_hidden: int, v: Array | float = 1.0
 ) -> tuple[float, Array]:
     """The squared error of `network` with row weights v (n), and its gradient as one vector."""
     _, W2, _ = layers(parameters, X.shape[1], n_hidden)
     H, P = network(parameters, X, n_hidden)
-    G = v * through_softmax(P, 2 * (P - D)).T
-    by_W1 = (W2.T @ G * (1 - H.T**2)) @ X
-    by_W2_and_b = np.column_stack([G @ H, G.sum(axis=1)])
-    return np.sum(v * (P - D).T ** 2), np.append(by_W1, by_W2_and_b)
+    G = through_softmax(P, 2 * (P - D))
+    by_hidden = (G @ W2) * (1 - H**2)
+    by_W1 = (v * by_hidden.T) @ X
+    by_W2_and_b = np.column_stack([(v * G.T) @ H, np.sum(v * G.T, axis=1)])
+    return np.sum(v * np.sum((P - D) ** 2, axis=1)), np.append(by_W1, by_W2_and_b)
 
 
 # %% ../notebooks/11_baselines.ipynb #f53fa7a6
@@ -155,20 +156,22 @@ def iis_step(g: Array, h: Array, longest: float) -> Array:
     return -np.sign(g) * np.log1p(longest * np.abs(g) / np.maximum(h, 1e-300)) / longest
 
 
-# %% ../notebooks/11_baselines.ipynb #f5653192
+# %% ../notebooks/11_baselines.ipynb #04898103
 def iis_rule(
     X: Matrix, D: Array, l2: Array | float = 0.0, v: Array | float = 1.0
 ) -> Callable[[Array], tuple[Array, Array]]:
     """The function that gives, at any theta, the IIS step and the gradient (all c x q)."""
     sizes = abs(X).sum(axis=1)
+    longest = sizes.max() or 1.0
     spread = abs(X) * sizes[:, None]
     right_side = (v * D.T) @ X
 
     def rule(theta: Array) -> tuple[Array, Array]:
-        P = v * softmax(linear_scores(theta, X)).T
-        g = P @ X - right_side + ridge(theta, l2)[1]
-        h = P @ spread + 2 * l2
-        return iis_step(g, h, sizes.max() or 1.0), g
+        P = softmax(linear_scores(theta, X))
+        weighted = v * P.T
+        g = weighted @ X - right_side + ridge(theta, l2)[1]
+        h = weighted @ spread + 2 * l2
+        return iis_step(g, h, longest), g
 
     return rule
 
@@ -197,11 +200,13 @@ def label_weights(D: Array, weights: Array, threshold: float) -> Array:
     return W / W.sum(axis=1, keepdims=True)
 
 
-# %% ../notebooks/11_baselines.ipynb #bd76b8bc
+# %% ../notebooks/11_baselines.ipynb #3a221d8f
 def edl_loss(X: Matrix, D: Array, W: Array, v: Array | float = 1.0) -> Objective:
     """``sum_ijk v_i W_jk (d_ik - p_ij) ln(d_ik / p_ij)`` as a function of theta (c x q)."""
     D = np.maximum(D, 1e-6)
-    U, V, constant = (linear_scores(W, table) for table in (D, np.log(D), D * np.log(D)))
+    U = (W @ D.T).T
+    V = (W @ np.log(D).T).T
+    constant = (W @ (D * np.log(D)).T).T
 
     def loss(theta: Array) -> tuple[float, Array]:
         P, log_P = softmax_and_log(linear_scores(theta, X))

@@ -73,7 +73,7 @@ def corrected_t_test(differences: Array, test_over_train: float) -> tuple[float,
     return float(t), float(2 * stats.t.sf(abs(t), k - 1))
 
 
-# %% ../notebooks/13_comparing_methods.ipynb #cdf714e8
+# %% ../notebooks/13_comparing_methods.ipynb #44c9caca
 def paired_test(scores: pd.DataFrame, method: str, rival: str, measure: str = "kl") -> pd.DataFrame:
     """Test on each data set whether `method` differs from `rival`.
 
@@ -89,14 +89,14 @@ def paired_test(scores: pd.DataFrame, method: str, rival: str, measure: str = "k
         `gain`, the share of the rival's loss that the method removes, and the corrected t and p.
     """
     sizes = scores.groupby("dataset")[["n_test", "n_train"]].mean()
-    overlap = (sizes["n_test"] / sizes["n_train"]).to_dict()
+    test_over_train = (sizes["n_test"] / sizes["n_train"]).to_dict()
     rows = {}
     for name, table in losses(scores, measure).groupby("dataset", sort=False):
         ours, theirs = table[method].to_numpy(), table[rival].to_numpy()
         if not np.isfinite([ours, theirs]).all():
             raise ValueError(f"{method} or {rival} has a failed or infinite {measure} on {name}.")
         gain = (theirs - ours).mean() / (theirs.mean() or 1)
-        rows[name] = gain, *corrected_t_test(theirs - ours, overlap[name])
+        rows[name] = gain, *corrected_t_test(theirs - ours, test_over_train[name])
     return pd.DataFrame.from_dict(rows, orient="index", columns=["gain", "t", "p"])
 
 

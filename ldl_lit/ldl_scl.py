@@ -6,9 +6,9 @@
 __all__ = [
     "NEWTON",
     "PAPER",
+    "Directions",
     "Run",
     "SCLModel",
-    "Steps",
     "alternate",
     "code_direction",
     "downhill",
@@ -26,10 +26,10 @@ __all__ = [
     "yardsticks",
 ]
 
-# %% ../notebooks/10_ldl_scl.ipynb #fae52e07
+# %% ../notebooks/10_ldl_scl.ipynb #f41a6133
 import warnings
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -50,7 +50,7 @@ from .barrier import barrier, barrier_curvature, barrier_gradient, descend_rows
 from .maxent import entropy, softmax
 from .objective import rough_hessian
 from .optimize import armijo
-from .validation import Array, Matrix, Seed, takes_examples
+from .validation import Array, Matrix, Seed, check_features, takes_examples
 
 
 # %% ../notebooks/10_ldl_scl.ipynb #9eab3ec2
@@ -60,26 +60,30 @@ def paper_start(members: Array, c: int, q: int) -> State:
     return State(np.ones((c, q)), np.ones((c, members.shape[1])), C)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #0011534b
-def downhill(gradient: Array, *context: Any) -> Array:
-    """The paper's direction: minus the gradient, whatever else is known."""
+# %% ../notebooks/10_ldl_scl.ipynb #ad8f822d
+def regress_codes(X: Array, C: Array) -> tuple[Array, Array]:
+    """Lines 9 to 11: R (m x q) and R0 (m) such that ``R x + R0`` is nearest to the codes."""
+    centre = X.mean(axis=0)
+    R = np.linalg.lstsq(X - centre, C)[0].T.astype(float)
+    return R, C.mean(axis=0) - R @ centre
+
+
+# %% ../notebooks/10_ldl_scl.ipynb #e2d0ed86
+def downhill(gradient: Array, problem: Problem, at: Point, mu: float) -> Array:
+    """The paper's direction, minus the gradient. Other directions need the other arguments."""
     return -gradient
 
 
-class Steps(NamedTuple):
-    """How each update finds its direction, and the longest step to try. The paper's by default."""
+class Directions(NamedTuple):
+    """The function that gives each update its direction, and the longest step to try."""
 
-    theta: Callable[..., Array] = downhill
-    w: Callable[..., Array] = downhill
-    C: Callable[..., Array] = downhill
-    longest: float = 1e6
-
-    def after(self, length: Any) -> Any:
-        """The length to try first, given that of the last step."""
-        return np.minimum(2 * length, self.longest)
+    for_theta: Callable[..., Array]
+    for_w: Callable[..., Array]
+    for_C: Callable[..., Array]
+    longest: float
 
 
-PAPER = Steps()
+PAPER = Directions(downhill, downhill, downhill, longest=1e6)
 
 
 # %% ../notebooks/10_ldl_scl.ipynb #b3185ca2
@@ -95,43 +99,48 @@ def line_search(
     return at, length
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #1aa1ec38
-def update_theta(problem: Problem, at: Point, last: float, steps: Steps) -> tuple[Point, float]:
-    """One step on Eq. 11. Returns the new point and the length of the step."""
+# %% ../notebooks/10_ldl_scl.ipynb #a6bafad2
+def update_theta(
+    problem: Problem, at: Point, mu: float, last: float, directions: Directions
+) -> tuple[Point, float]:
+    """One step on Eq. 11, given the `last` one's length. Returns the new point and length."""
     theta, w, C = at.state
     g = theta_gradient(problem, at)
-    u = steps.theta(g, problem, at)
-    slope, length = np.sum(g * u), steps.after(last)
-    return line_search(problem, at, lambda a: State(theta + a * u, w, C), slope, length)
+    u = directions.for_theta(g, problem, at, mu)
+    length = min(2 * last, directions.longest)
+    return line_search(problem, at, lambda a: State(theta + a * u, w, C), np.sum(g * u), length)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #2013f5bd
-def update_w(problem: Problem, at: Point, last: float, steps: Steps) -> tuple[Point, float]:
-    """One step on Eq. 13. Returns the new point and the length of the step."""
+# %% ../notebooks/10_ldl_scl.ipynb #578ca57f
+def update_w(
+    problem: Problem, at: Point, mu: float, last: float, directions: Directions
+) -> tuple[Point, float]:
+    """One step on Eq. 13, given the `last` one's length. Returns the new point and length."""
     theta, w, C = at.state
     g = w_gradient(problem, at)
-    u = steps.w(g, problem, at)
-    slope, length = np.sum(g * u), steps.after(last)
-    return line_search(problem, at, lambda a: State(theta, w + a * u, C), slope, length)
+    u = directions.for_w(g, problem, at, mu)
+    length = min(2 * last, directions.longest)
+    return line_search(problem, at, lambda a: State(theta, w + a * u, C), np.sum(g * u), length)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #e23869a6
+# %% ../notebooks/10_ldl_scl.ipynb #933ebe2e
 def update_codes(
-    problem: Problem, at: Point, mu: float, last: Array, steps: Steps
+    problem: Problem, at: Point, mu: float, last: Array, directions: Directions
 ) -> tuple[Point, Array]:
-    """One step on Eq. 15. Returns the new point and the length of each row's step (n)."""
+    """One step on Eq. 15, given each row's `last` length (n). Returns the new point and lengths."""
     theta, w, C = at.state
     g = code_gradient(problem, at) + barrier_gradient(C, mu)
-    u = steps.C(g, at, mu)
+    u = directions.for_C(g, problem, at, mu)
+    lengths = np.minimum(2 * last, directions.longest)
 
     def rows(codes: Array) -> Array:
         return evaluate(problem, State(theta, w, codes)).rows + barrier(codes, mu)
 
-    C, lengths = descend_rows(rows, C, at.rows + barrier(C, mu), g, u, steps.after(last))
+    C, lengths = descend_rows(rows, C, at.rows + barrier(C, mu), g, u, lengths)
     return evaluate(problem, State(theta, w, np.asfortranarray(C))), lengths
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #bb1f14e2
+# %% ../notebooks/10_ldl_scl.ipynb #0b2c5002
 def mean_label(problem: Problem) -> Array:
     """The weighted mean of the rows of D, with c entries."""
     totals = np.sum(problem.v * problem.D.T, axis=1)
@@ -139,7 +148,7 @@ def mean_label(problem: Problem) -> Array:
 
 
 def yardsticks(problem: Problem) -> tuple[float, float]:
-    """The summed entropy of D, by which F exceeds Eq. 9, and the summed KL loss of the mean."""
+    """The summed entropy of D, which `evaluate` adds to F, and the summed KL loss of the mean."""
     entropies = entropy(problem.D)
     gaps = entropy(mean_label(problem)) - entropies
     return np.sum(problem.v * entropies), np.sum(problem.v * (gaps + 1e-6))
@@ -155,9 +164,15 @@ class Run(NamedTuple):
     converged: bool
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #1d5f80ba
+# %% ../notebooks/10_ldl_scl.ipynb #93395dc6
 def alternate(
-    problem: Problem, start: State, mu: float, beta: float, steps: Steps, max_iter: int, tol: float
+    problem: Problem,
+    start: State,
+    mu: float,
+    beta: float,
+    directions: Directions,
+    max_iter: int,
+    tol: float,
 ) -> Run:
     """Lines 3 to 8 of Algorithm 1."""
     constant, loss_of_mean = yardsticks(problem)
@@ -169,11 +184,11 @@ def alternate(
     path = [eq10(at)]
     a_theta, a_w, a_C = 0.5, 0.5, np.full(len(start.C), 0.5)
     for _ in range(max_iter):  # line 3
-        at, a_theta = update_theta(problem, at, a_theta, steps)  # line 4
+        at, a_theta = update_theta(problem, at, mu, a_theta, directions)  # line 4
         path.append(eq10(at))
-        at, a_w = update_w(problem, at, a_w, steps)  # line 5
+        at, a_w = update_w(problem, at, mu, a_w, directions)  # line 5
         path.append(eq10(at))
-        at, a_C = update_codes(problem, at, mu, a_C, steps)  # line 6
+        at, a_C = update_codes(problem, at, mu, a_C, directions)  # line 6
         mu = beta * mu if mu > 1e-20 else mu  # line 7
         path.append(eq10(at))
         if path[-4] - path[-1] <= tol * loss_of_mean:  # line 8
@@ -181,31 +196,23 @@ def alternate(
     return Run(at.state, mu, np.array(path), converged=False)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #fd93d90c
-def regress_codes(X: Array, C: Array) -> tuple[Array, Array]:
-    """Lines 9 to 11: R (m x q) and r (m) such that ``R x + r`` is nearest to the codes."""
-    centre = X.mean(axis=0)
-    R = np.linalg.lstsq(X - centre, C)[0].T.astype(float)
-    return R, C.mean(axis=0) - R @ centre
-
-
-# %% ../notebooks/10_ldl_scl.ipynb #5e50b482
+# %% ../notebooks/10_ldl_scl.ipynb #52399247
 class SCLModel(NamedTuple):
-    """A fitted LDL-SCL: the `run` of its loop, and the code regressors R (m x q) and r (m)."""
+    """A fitted LDL-SCL: the `run` of its loop, and the code regressors R (m x q) and R0 (m)."""
 
     run: Run
     R: Array
-    r: Array
+    R0: Array
 
     def predict(self, X: Matrix) -> Array:
         """Lines 13 to 16: the distributions (n x c) of new rows X (n x q)."""
-        X = np.asarray(X, dtype=float)
+        X = check_features(X, q=self.R.shape[1])
         theta, w, _ = self.run.state
-        codes = X @ self.R.T + self.r
+        codes = X @ self.R.T + self.R0
         return softmax(coded_scores(State(theta, w, codes), X))
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #7380b0b6
+# %% ../notebooks/10_ldl_scl.ipynb #dc871c1e
 @takes_examples
 def fit_ldl_scl(
     X: Array,
@@ -217,7 +224,7 @@ def fit_ldl_scl(
     *,
     mu: float = 1.0,
     beta: float = 0.1,
-    steps: Steps = PAPER,
+    directions: Directions = PAPER,
     max_iter: int = 2000,
     tol: float = 1e-3,
     random_state: Seed = 0,
@@ -229,10 +236,10 @@ def fit_ldl_scl(
     X : array-like of shape (n, q)
     D : array-like of shape (n, c)
     m : int
-        Number of clusters, and length of a code.
+        Number of clusters and length of a code, at most the number of distinct rows of D.
     lambda1, lambda2, lambda3, mu, beta : float
         The weights of Eq. 10, and the factor by which `mu` shrinks each round.
-    steps : Steps
+    directions : Directions
         `PAPER` or `NEWTON`.
     max_iter, tol, random_state
         Most rounds; the least gain of a round, as a share of the mean's loss; seed of k-means.
@@ -244,11 +251,11 @@ def fit_ldl_scl(
     centres, members = cluster_labels(D, m, random_state=random_state)
     problem = Problem(X, D, centres, lambda1, lambda2, lambda3)
     start = paper_start(members, D.shape[1], X.shape[1])  # line 2
-    run = alternate(problem, start, mu, beta, steps, max_iter, tol)  # lines 3 to 8
+    run = alternate(problem, start, mu, beta, directions, max_iter, tol)  # lines 3 to 8
     if not run.converged:
         warnings.warn(f"LDL-SCL did not converge in {max_iter} rounds.", ConvergenceWarning, 3)
-    R, r = regress_codes(X, run.state.C)  # lines 9 to 11
-    return SCLModel(run, R, r)
+    R, R0 = regress_codes(X, run.state.C)  # lines 9 to 11
+    return SCLModel(run, R, R0)
 
 
 # %% ../notebooks/10_ldl_scl.ipynb #c37a21ad
@@ -259,19 +266,19 @@ def rough_newton(gradient: Array, problem: Problem, features: Array, l2: Array |
     return -gradient @ np.linalg.pinv(H, hermitian=True)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #31fb7dbd
-def theta_direction(gradient: Array, problem: Problem, at: Point) -> Array:
+# %% ../notebooks/10_ldl_scl.ipynb #2f37ee45
+def theta_direction(gradient: Array, problem: Problem, at: Point, mu: float) -> Array:
     """A Newton-like direction for theta, c x q."""
     return rough_newton(gradient, problem, problem.X, problem.lambda1)
 
 
-def w_direction(gradient: Array, problem: Problem, at: Point) -> Array:
+def w_direction(gradient: Array, problem: Problem, at: Point, mu: float) -> Array:
     """A Newton-like direction for w, c x m. The codes are its features."""
     return rough_newton(gradient, problem, at.state.C, problem.lambda2)
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #5f0cb150
-def code_direction(gradient: Array, at: Point, mu: float) -> Array:
+# %% ../notebooks/10_ldl_scl.ipynb #3e73305a
+def code_direction(gradient: Array, problem: Problem, at: Point, mu: float) -> Array:
     """A Newton direction for every code, n x m, from n systems of m equations."""
     _, w, C = at.state
     w = w - w.mean(axis=0)  # the same model, with less rounding
@@ -284,5 +291,5 @@ def code_direction(gradient: Array, at: Point, mu: float) -> Array:
     return -np.linalg.solve(H, gradient[:, :, None])[:, :, 0]
 
 
-# %% ../notebooks/10_ldl_scl.ipynb #a71772e2
-NEWTON = Steps(theta_direction, w_direction, code_direction, longest=1.0)
+# %% ../notebooks/10_ldl_scl.ipynb #3f005865
+NEWTON = Directions(theta_direction, w_direction, code_direction, longest=1.0)

@@ -29,14 +29,14 @@ from .objective import ridge, row_losses
 from .validation import Array, Matrix, Seed, make_rng
 
 
-# %% ../notebooks/08_local_correlation.ipynb #9477d09f
+# %% ../notebooks/08_local_correlation.ipynb #d81fb907
 def cluster_labels(
     D: Array, m: int, weights: Array | None = None, random_state: Seed = 0
 ) -> tuple[Array, Array]:
     """k-means on the rows of D (n x c): the centres (m x c) and one-hot memberships (n x m)."""
     rng = make_rng(random_state)
-    distinct_rows = len(np.unique((D @ rng.random(D.shape[1])).round(7)))
-    m = min(m, distinct_rows)
+    fingerprints = (D @ rng.random(D.shape[1])).round(7)  # equal only for equal rows
+    m = min(m, len(np.unique(fingerprints)))
     if m == 0:
         return np.zeros((0, D.shape[1])), np.zeros((len(D), 0))
     kmeans = KMeans(m, n_init=1, tol=1e-3, random_state=int(rng.integers(2**31)))
@@ -91,9 +91,9 @@ class Point(NamedTuple):
     distances: Array
 
 
-# %% ../notebooks/08_local_correlation.ipynb #f055b1ab
+# %% ../notebooks/08_local_correlation.ipynb #9db6c325
 def evaluate(problem: Problem, state: State) -> Point:
-    """F at a state: Eq. 9, with the cross-entropy for KL, which adds a constant."""
+    """Eq. 9 at a state. Its `value` is F plus a constant, the summed entropy of D."""
     X, D, centres, lambda1, lambda2, lambda3, v = problem
     theta, w, C = state
     P, log_P = softmax_and_log(coded_scores(state, X))

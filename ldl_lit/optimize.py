@@ -99,19 +99,19 @@ def wolfe_step(
     return 0.0
 
 
-# %% ../notebooks/05_optimisation.ipynb #1a08241e
+# %% ../notebooks/05_optimisation.ipynb #2e20d84f
 def two_loop(g: Array, pairs: Sequence[tuple[Array, Array]]) -> Array:
     """``B g`` for the L-BFGS matrix B of the pairs (s, u), oldest first, without forming B."""
     if not pairs:
         return g / np.linalg.norm(g)
-    shares = []
+    alphas = []
     for s, u in reversed(pairs):
-        shares.append(np.sum(s * g) / np.sum(s * u))
-        g = g - shares[-1] * u
+        alphas.append(np.sum(s * g) / np.sum(s * u))
+        g = g - alphas[-1] * u
     s, u = pairs[-1]
     r = g * np.sum(s * u) / np.sum(u * u)
-    for (s, u), share in zip(pairs, reversed(shares), strict=True):
-        r = r + (share - np.sum(u * r) / np.sum(s * u)) * s
+    for (s, u), alpha in zip(pairs, reversed(alphas), strict=True):
+        r = r + (alpha - np.sum(u * r) / np.sum(s * u)) * s
     return r
 
 
@@ -168,14 +168,14 @@ def scipy_lbfgs(
     return Solution(result.x.reshape(x.shape), result.nit, bool(converged))
 
 
-# %% ../notebooks/05_optimisation.ipynb #ef5503d5
+# %% ../notebooks/05_optimisation.ipynb #ddce8f9f
 @takes_examples
 def fit_penalized(X: Array, D: Array, penalty: Objective, start: Array) -> Array:
     """The theta (c x q) at which L-BFGS ends, on the KL loss plus a penalty."""
     loss = partial(cross_entropy, X=X, D=D)
     theta, n_iter, _ = scipy_lbfgs(add(loss, penalty), start, max_iter=10_000)
     if n_iter == 10_000:
-        warnings.warn("L-BFGS did not finish. Try a stronger ridge.", ConvergenceWarning, 3)
+        warnings.warn("L-BFGS did not finish. Standardise X.", ConvergenceWarning, 3)
     return theta
 
 

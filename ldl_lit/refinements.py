@@ -49,16 +49,16 @@ def l2_from_alpha(alpha: float, p: Array) -> float:
     return float(alpha * curvature(p) / 2)
 
 
-# %% ../notebooks/extras/from_derivation_to_estimator.ipynb #2796a0c9
+# %% ../notebooks/extras/from_derivation_to_estimator.ipynb #d92c90ee
 def leave_one_out(
-    U: Array, Y: Array, s: Array, moments: Array, alphas: Iterable[Any], v: Array | float = 1.0
+    XV: Array, Y: Array, e: Array, moments: Array, alphas: Iterable[Any], v: Array | float = 1.0
 ) -> Iterator[tuple[Array, Array, Array]]:
-    """For each alpha: coefficients of U (c x q), held-out misses (n x c), leverages (n)."""
-    squares = U**2
+    """For each alpha: coefficients of XV (c x q), held-out misses (n x c), leverages (n)."""
+    squares = XV**2
     for alpha in alphas:
-        coefficients = moments / (s + alpha)
-        leverage = v * (squares @ (1 / (s + alpha)))
-        misses = Y - linear_scores(coefficients, U)
+        coefficients = moments / (e + alpha)
+        leverage = v * (squares @ (1 / (e + alpha)))
+        misses = Y - linear_scores(coefficients, XV)
         misses /= np.maximum(1 - leverage, 1e-12)[:, None]
         yield coefficients, misses, leverage
 

@@ -1,5 +1,6 @@
 """The notebooks, for tests that read them."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -11,3 +12,10 @@ NOTEBOOKS = CHAPTERS + sorted((ROOT / "notebooks" / "extras").glob("*.ipynb"))
 
 def sources(path, kind):
     return [c.source for c in nbformat.read(path, as_version=4).cells if c.cell_type == kind]
+
+
+MODULES = [
+    name
+    for path in NOTEBOOKS
+    for name in re.findall(r"default_exp (\w+)", sources(path, "code")[0])
+]

@@ -6,8 +6,7 @@ from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression
 
 from ldl_lit import AABP, EDL, PTSVM, AAkNN, MeanDistribution, PTBayes, baselines, paper_methods
-from ldl_lit.base import Design
-from ldl_lit.objective import gradient_error
+from ldl_lit.objective import add, gradient_error
 
 
 def test_pt_bayes_is_bayes_rule_on_the_draws(planted):
@@ -50,15 +49,16 @@ def test_knn_is_the_mean_of_the_nearest_even_far_from_zero(planted):
 
 
 def test_network_gradient(planted):
-    design, v = (
-        Design(planted[0], np.linspace(0.5, 2, 120)),
-        np.random.default_rng(0).normal(size=19),
-    )
+    v = np.random.default_rng(0).normal(size=17)
+    X, D, weights = *planted, np.linspace(0.5, 2, 120)
 
-    def f(v):
-        return baselines.network_loss(v, design, planted[1], 2)
+    def by_hand(v):
+        second = v[8:].reshape(3, 3)
+        P = softmax(np.tanh(X @ v[:8].reshape(2, 4).T) @ second[:, :2].T + second[:, 2], axis=1)
+        return weights @ np.sum((P - D) ** 2, axis=1)
 
-    assert gradient_error(lambda v: f(v)[0], f(v)[1], v) < 1e-7
+    value, gradient = baselines.network_loss(v, X, D, 2, weights)
+    assert value == pytest.approx(by_hand(v)) and gradient_error(by_hand, gradient, v) < 1e-7
 
 
 def test_edl_minimises_its_triple_sum(planted):
@@ -77,9 +77,8 @@ def test_edl_minimises_its_triple_sum(planted):
         return loss - 0.5 / 30 * ((theta - theta.mean(axis=0)) ** 2).sum() + 0.25 * (theta**2).sum()
 
     theta = np.arange(6.0).reshape(3, 2) / 5
-    value, gradient = baselines.edl_objective(
-        Design(X, intercept=False, standardize=False), D, W, 0.5, 0.5
-    )(theta)
+    f = add(baselines.edl_loss(X, D, W), lambda t: baselines.edl_penalty(t, 0.5, 0.5, 30))
+    value, gradient = f(theta)
     assert (
         value == pytest.approx(by_hand(theta)) and gradient_error(by_hand, gradient, theta) < 1e-7
     )
@@ -100,7 +99,8 @@ def test_paper_methods_have_the_published_names_and_settings():
     names = "COS-LDL LDL-SCL LDLLC EDL PT-Bayes PT-SVM AA-kNN AA-BP IIS-LLD BFGS-LLD"
     assert list(methods) == names.split()
     for name, settings in {
-        "COS-LDL": {"lambda1": 0.1, "lambda2": 0.01, "fit_intercept": False, "standardize": False},
+        "COS-LDL": {"lambda1": 0.005, "lambda2": 0.1, "init": "identity", "standardize": False},
+        "LDLLC": {"lambda1": 0.005, "lambda2": 0.1, "init": "identity", "fit_intercept": False},
         "LDL-SCL": {"lambda1": 0.001, "lambda2": 0.001, "lambda3": 0.001, "solver": "gradient"},
         "IIS-LLD": {"l2": 0, "fit_intercept": False},
         "PT-SVM": {"C": 1, "gamma": 0.01},

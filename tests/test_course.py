@@ -1,7 +1,6 @@
 """House rules for the notebooks and docs, and the script that keeps the package in step."""
 
 import importlib
-import inspect
 import os
 import re
 import shutil
@@ -15,20 +14,6 @@ import pytest
 from ldl_lit import plots
 from scripts import check_notebooks
 from tests.course import CHAPTERS, NOTEBOOKS, ROOT, sources
-
-MODULES = [re.search(r"default_exp (\w+)", sources(path, "code")[0])[1] for path in CHAPTERS[:13]]
-
-
-@pytest.mark.parametrize("number, name", list(enumerate(MODULES, start=1)))
-def test_exports_name_their_chapter_and_import_only_earlier_ones(number, name):
-    module = importlib.import_module(f"ldl_lit.{name}")
-    for item in map(vars(module).get, module.__all__):
-        if inspect.isfunction(item) or (
-            inspect.isclass(item) and item.__module__ == module.__name__
-        ):
-            assert f"Chapter {number:02}." in item.__doc__, item
-    imported = re.findall(r"from ldl_lit\.(\w+)", "\n".join(sources(CHAPTERS[number - 1], "code")))
-    assert not set(imported) & set(MODULES[number - 1 :])
 
 
 @pytest.mark.parametrize("path", CHAPTERS[:12] + CHAPTERS[13:], ids=lambda path: path.stem)
@@ -63,6 +48,12 @@ def test_the_equation_map_points_at_what_exists():
 def test_the_readmes_example_runs(capsys):
     exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1], {})
     assert "Mean" in capsys.readouterr().out
+
+
+def test_the_manuals_own_method_runs(capsys):
+    page = (ROOT / "docs" / "estimators.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    assert capsys.readouterr().out.startswith("[[0.")
 
 
 def test_an_explorer_redraws_and_shows_its_errors():

@@ -47,6 +47,23 @@ def test_every_scorer_prefers_the_better_model(planted, name):
     assert (good > poor).all()
 
 
+@every
+def test_the_target_may_be_called_y_or_d(planted, cls):
+    X, D = planted
+    expected = cls().fit(X, D).score(X, D)
+    assert cls().fit(X, y=D).score(X, y=D) == cls().fit(X, D=D).score(X, D=D) == expected
+    with pytest.raises(TypeError, match="only one"):
+        cls().fit(X, D, D=D)
+    with pytest.raises(ValueError, match="requires y"):
+        cls().fit(X)
+
+
+def test_overflowing_scores_are_refused(planted):
+    X, D = planted
+    with pytest.raises(ValueError, match="so large in row 1"):
+        L.BFGSLLD().fit(X / 1e6, D).predict(np.array([X[0], np.full(4, 1e307)]))
+
+
 def test_weights_can_be_routed(planted):
     with sklearn.config_context(enable_metadata_routing=True):
         model = (
@@ -129,7 +146,7 @@ def test_seeds_pickles_and_global_generators(planted, cls, seed):
         L.BFGSLLD(1.0, standardize=True),
         L.IISLLD(1.0),
         L.EDL(),
-        L.COSLDL(0, 1.0, early_stopping=False),
+        L.COSLDL(0.2, 1.0),
         L.LDLSCL(1, lambda1=1.0, code_ridge=1.0, calibrate=False),
     ],
     ids=str,

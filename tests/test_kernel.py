@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import rel_entr, softmax
-from sklearn.metrics.pairwise import laplacian_kernel
+from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 
 from ldl_lit import BFGSLLD, KernelMaxEnt, datasets
-from ldl_lit.base import manhattan
 
 
 def test_with_every_row_a_landmark_it_is_kernel_logistic_regression(planted):
     X, D = planted[0][:15], planted[1][:15]
     Z = X / X.std(axis=0)
-    K = laplacian_kernel(Z, gamma=1 / (0.8 * manhattan(Z, Z).mean()))
+    K = laplacian_kernel(Z, gamma=1 / (0.8 * manhattan_distances(Z).mean()))
 
     def unpack(flat):
         a = flat[3:].reshape(15, 3)

@@ -1,4 +1,4 @@
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -7,10 +7,9 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression
 
-from ldl_lit import BFGSLLD, LDLSCL, barrier, datasets, local, paper_methods
-from ldl_lit.base import Design
-from ldl_lit.ldl_scl import alternate, calibrate, code_step
-from ldl_lit.metrics import kl
+from ldl_lit import BFGSLLD, LDLSCL, barrier, datasets, ldl_scl, local, paper_methods
+from ldl_lit.ldl_scl import NEWTON, PAPER, alternate, fit_ldl_scl, update_codes
+from ldl_lit.maxent import entropy
 from ldl_lit.objective import gradient_error
 from tests.paper_sums import eq10
 
@@ -20,9 +19,7 @@ rng = np.random.default_rng(0)
 WEIGHTS = rng.uniform(0.5, 2, 25)
 STATE = local.State(rng.normal(size=(3, 4)), rng.normal(size=(3, 2)), rng.uniform(0.2, 1, (25, 2)))
 CENTRES = local.cluster_labels(D, 2)[0]
-OBJECTIVE = local.LocalObjective(
-    Design(X, WEIGHTS, intercept=False, standardize=False), D, CENTRES, *LAMBDAS
-)
+PROBLEM = local.Problem(X, D, CENTRES, *LAMBDAS, WEIGHTS)
 
 
 def by_the_paper(state, mu):
@@ -38,12 +35,12 @@ def test_centres_are_eq_7_and_never_outnumber_distinct_rows():
 
 
 def test_gradients_of_eq_10():
-    at = OBJECTIVE(STATE)
-    assert at.value == pytest.approx(by_the_paper(STATE, 0))
-    by_code = local.code_gradient(OBJECTIVE, at) + barrier.barrier_gradient(STATE.C, 0.3)
+    at = local.evaluate(PROBLEM, STATE)
+    assert at.value - WEIGHTS @ entropy(D) == pytest.approx(by_the_paper(STATE, 0))
+    by_code = local.code_gradient(PROBLEM, at) + barrier.barrier_gradient(STATE.C, 0.3)
     gradients = (
-        local.theta_gradient(OBJECTIVE, at),
-        local.w_gradient(OBJECTIVE, at),
+        local.theta_gradient(PROBLEM, at),
+        local.w_gradient(PROBLEM, at),
         by_code * WEIGHTS[:, None],
     )
     for block, gradient in zip(STATE._fields, gradients, strict=True):
@@ -54,16 +51,65 @@ def test_gradients_of_eq_10():
         assert gradient_error(f, gradient, getattr(STATE, block)) < 1e-6
 
 
-@pytest.mark.parametrize("newton", [False, True])
-def test_each_update_moves_one_block_and_lowers_eq_10(newton):
-    updates = list(islice(alternate(OBJECTIVE, STATE, 1, 0.5, newton), 19))
-    assert [u.block for u in updates[1:]] == ["theta", "w", "c"] * 6
-    assert [u.mu for u in updates[1::3]] == [0.5**k for k in range(6)]
-    for k, (before, after) in enumerate(pairwise(updates)):
-        moved = [not np.array_equal(a, b) for a, b in zip(before.state, after.state, strict=True)]
-        assert moved == [k % 3 == block for block in range(3)]
-        assert after.value == pytest.approx(by_the_paper(after.state, after.mu))
-        assert after.value < by_the_paper(before.state, after.mu) and (after.state.C > 0).all()
+@pytest.mark.parametrize("directions", [PAPER, NEWTON])
+def test_each_update_moves_one_unknown_and_lowers_eq_10(directions, monkeypatch):
+    def recording(update):
+        def recorded(*arguments):
+            at, length = update(*arguments)
+            states.append(at.state)
+            return at, length
+
+        return recorded
+
+    states = [STATE]
+    for name in ["update_theta", "update_w", "update_codes"]:
+        monkeypatch.setattr(ldl_scl, name, recording(getattr(ldl_scl, name)))
+    run = alternate(PROBLEM, STATE, 1, 0.5, directions, max_iter=6, tol=0)
+    assert len(states) == len(run.path) == 19 and run.mu == 0.5**6 and not run.converged
+    for k, (before, after) in enumerate(pairwise(states)):
+        moved = [not np.array_equal(a, b) for a, b in zip(before, after, strict=True)]
+        assert moved == [k % 3 == unknown for unknown in range(3)]
+        mu = 0.5 ** (k // 3)
+        assert by_the_paper(after, mu) < by_the_paper(before, mu) and (after.C > 0).all()
+        assert run.path[k + 1] == pytest.approx(by_the_paper(after, 0.5 ** ((k + 1) // 3)))
+
+
+def test_the_loop_ends_where_a_general_solver_stays():
+    """At a fixed mu, no move of all three unknowns together lowers Eq. 10 any further."""
+    problem = local.Problem(X[:6], D[:6], CENTRES, *LAMBDAS)
+    start = STATE._replace(C=STATE.C[:6])
+    end = alternate(problem, start, 0.01, 1, NEWTON, max_iter=3000, tol=1e-9).state
+
+    def f(flat):
+        theta, w, C = np.split(flat, [12, 18])
+        return eq10(
+            theta.reshape(3, 4),
+            w.reshape(3, 2),
+            C.reshape(6, 2),
+            X[:6],
+            D[:6],
+            CENTRES,
+            LAMBDAS,
+            0.01,
+        )
+
+    ours = np.concatenate([part.ravel() for part in end])
+    other = minimize(f, ours + 0.05, bounds=[(None, None)] * 18 + [(1e-6, None)] * 12, tol=1e-12)
+    assert f(ours) == pytest.approx(other.fun, rel=1e-5)
+
+
+@pytest.mark.parametrize("m", [0, 3])
+def test_the_published_settings_are_the_plain_fit(m):
+    new = DATA.data[25:]
+    plain, model = fit_ldl_scl(X, D, m), paper_methods()["LDL-SCL"].set_params(m=m).fit(X, D)
+    assert plain.predict(new.tolist()) == pytest.approx(model.predict(new), abs=1e-6)
+    assert plain.run.path == pytest.approx(model.objective_path_)
+
+
+def test_faster_steps_are_an_option_of_the_plain_fit():
+    slow, fast = (fit_ldl_scl(DATA.data, DATA.target, 3, directions=s).run for s in (PAPER, NEWTON))
+    assert fast.path[0] == slow.path[0] and fast.path[-1] < slow.path[-1]
+    assert len(fast.path) < len(slow.path)
 
 
 def test_the_papers_mode_is_one_gradient_step_from_all_ones():
@@ -75,14 +121,14 @@ def test_the_papers_mode_is_one_gradient_step_from_all_ones():
         return eq10(theta, np.ones((3, 2)), C, X, D, model.centres_, [0.001] * 3, 1)
 
     assert model.objective_path_[0] == pytest.approx(f(ones))
-    errors = [gradient_error(f, (ones - model.coef_) * 2**k, ones) for k in range(12)]
+    errors = [gradient_error(f, (ones - model.state_.theta) * 2**k, ones) for k in range(12)]
     assert min(errors) < 1e-5
 
 
 def test_code_steps_agree_with_a_bounded_solver():
-    at = OBJECTIVE(STATE)
+    at = local.evaluate(PROBLEM, STATE)
     for _ in range(60):
-        at = code_step(OBJECTIVE, at, 0.01, True, np.ones(25))[0]
+        at = update_codes(PROBLEM, at, 0.01, np.ones(25), NEWTON)[0]
 
     def first_row(code):
         return eq10(STATE.theta, STATE.w, [code], X[:1], D[:1], CENTRES, LAMBDAS, 0.01)
@@ -114,11 +160,12 @@ def test_predict_is_eq_1_with_regressed_codes():
     assert paper.predict(new) == pytest.approx(
         softmax(new @ paper.state_.theta.T + codes @ paper.w_.T, axis=1)
     )
+    assert paper.predict_codes(new) == pytest.approx(codes)
     model = LDLSCL().fit(DATA.data, DATA.target)
+    Z = (new - DATA.data.mean(axis=0)) / DATA.data.std(axis=0)
     coded = model.predict_codes(new) @ model.w_.T
-    assert model.predict(new) == pytest.approx(
-        softmax(new @ model.coef_.T + model.intercept_ + coded, axis=1)
-    )
+    left_over = np.log(model.predict(new)) - Z @ model.state_.theta[:, :4].T - coded
+    assert np.ptp(left_over - left_over[:, :1], axis=0) == pytest.approx(0, abs=1e-9)
     assert coded.std(axis=0).max() > 0.1
 
 
@@ -128,29 +175,9 @@ def test_parameters_change_the_predictions(change):
     assert np.abs(default - changed).max() > 1e-3
 
 
-def test_calibration_recovers_a_planted_factor():
-    fixed, coded = np.random.default_rng(1).normal(size=(2, 25, 3))
-    truth = softmax(fixed + 0.4 * coded + [1, 0, -1], axis=1)
-    s, b = calibrate(fixed, coded, truth, WEIGHTS, True)
-    assert (
-        s == pytest.approx(0.4, abs=1e-5)
-        and kl(truth, softmax(fixed + s * coded + b, axis=1)) < 1e-10
-    )
-
-
 def test_stopping_short_warns_unless_it_was_planned():
     with pytest.warns(ConvergenceWarning):
         LDLSCL(max_iter=2).fit(X, D)
     assert LDLSCL(max_iter=400, tol=None).fit(X, D).n_iter_ == 400
-
-
-def test_gradient_of_the_calibration_loss(planted, monkeypatch):
-    def checking(loss, start, **options):
-        x = start + 0.3
-        errors.append(gradient_error(lambda v: loss(v)[0], loss(x)[1], x))
-        return minimize(loss, start, **options)
-
-    errors = []
-    monkeypatch.setattr("ldl_lit.ldl_scl.minimize", checking)
-    LDLSCL().fit(*planted, sample_weight=np.arange(1, 121))
-    assert len(errors) == 1 and errors[0] < 1e-6
+    with pytest.warns(ConvergenceWarning):
+        fit_ldl_scl(X, D, 2, max_iter=2)

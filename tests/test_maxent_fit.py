@@ -1,20 +1,23 @@
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import pytest
-from scipy import sparse, special
+from scipy import special
 from scipy.optimize import approx_fprime, brentq, rosen, rosen_der
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
 from ldl_lit import BFGSLLD, IISLLD, datasets, optimize
-from ldl_lit.base import Design
+from ldl_lit.baselines import iis, iis_rule
+from ldl_lit.cos_ldl import fit_cos_ldl
+from ldl_lit.ldl_scl import fit_ldl_scl
 from ldl_lit.maxent import maxent_predict, softmax
-from ldl_lit.objective import KLObjective, gradient_error, kl_hessian, leave_fold_out, leave_one_out
+from ldl_lit.objective import add, cross_entropy, gradient_error, kl_hessian, kl_loss, ridge
 from tests.paper_sums import eq7
 
 rng = np.random.default_rng(0)
-THETA, WEIGHTS = rng.normal(size=(3, 5)), rng.uniform(0.2, 3, 120)
+THETA, WEIGHTS = rng.normal(size=(3, 4)), rng.uniform(0.2, 3, 120)
 
 
 def logistic(X, D, **settings):
@@ -26,33 +29,62 @@ def logistic(X, D, **settings):
 def test_softmax_is_stable_and_shift_invariant(planted):
     assert softmax([[1e4, 1e4 + 1]]) == pytest.approx(special.softmax([[0, 1]], axis=1))
     assert softmax([0, -1e6]).min() > 0
-    X, theta = planted[0], THETA[:, :4]
+    X, theta = planted[0], THETA
     assert maxent_predict(theta + [1, -2, 3, 0], X) == pytest.approx(maxent_predict(theta, X))
 
 
-def test_kl_objective_is_eq_2_and_its_derivatives_are_right(planted):
+def test_kl_loss_is_eq_2_and_its_derivatives_are_right(planted):
     X, D = planted
-    plain = KLObjective(Design(X, intercept=False, standardize=False), D)
-    theta = THETA[:, :4]
-    assert plain(theta)[0] == pytest.approx(eq7(theta, X, D, 0, 0))
-    numerical = approx_fprime(theta.ravel(), lambda t: plain(t.reshape(3, 4))[1].ravel())
-    assert kl_hessian(theta, X) == pytest.approx(numerical, abs=1e-4)
-    full = KLObjective(Design(X, WEIGHTS), D, l2=0.7)
+    value, gradient = kl_loss(THETA, X, D)
+    assert value == pytest.approx(eq7(THETA, X, D, 0, 0))
+    assert gradient_error(lambda t: eq7(t, X, D, 0, 0), gradient, THETA) < 1e-7
+    numerical = approx_fprime(THETA.ravel(), lambda t: kl_loss(t.reshape(3, 4), X, D)[1].ravel())
+    assert kl_hessian(THETA, X) == pytest.approx(numerical, abs=1e-4)
+    full = add(partial(cross_entropy, X=X, D=D, v=WEIGHTS), partial(ridge, l2=np.arange(4)))
     assert gradient_error(lambda t: full(t)[0], full(THETA)[1], THETA) < 1e-7
 
 
-@pytest.mark.parametrize("intercept", [False, True])
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_leave_one_out_equals_refitting(planted, intercept, form):
-    X, D = planted[0] * (planted[0] > 0.3), planted[1]
-    design = Design(form(X), WEIGHTS, intercept=intercept, standardize=False)
-    fit = next(leave_one_out(design, D, np.array([2.0])))
-    refit = Ridge(2.0, fit_intercept=intercept).fit(X[1:], D[1:], WEIGHTS[1:])
-    assert fit.held_out[0] == pytest.approx(refit.predict(X[:1])[0])
-    held = np.arange(120) % 3 == 0
-    refit.fit(X[~held], D[~held], WEIGHTS[~held])
-    folded = next(leave_fold_out(design, D, np.array([2.0])))
-    assert folded.held_out[held] == pytest.approx(refit.predict(X[held]), abs=1e-3)
+def test_kl_loss_is_exact_at_zeros_and_huge_scores():
+    value, gradient = kl_loss(np.array([[1e4], [0]]), np.ones((2, 1)), np.eye(2))
+    assert value == 1e4 and gradient.ravel().tolist() == [1, -1]
+
+
+@pytest.mark.parametrize("l2", [0, 3.0])
+def test_the_plain_fit_agrees_with_logistic_regression(planted, l2):
+    theirs = logistic(*planted, C=1 / (2 * l2) if l2 else np.inf, fit_intercept=False)
+    assert optimize.fit_maxent(*planted, l2) == pytest.approx(theirs.coef_, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [optimize.fit_maxent, partial(fit_cos_ldl, lambda1=0.1, lambda2=1), partial(fit_ldl_scl, m=2)],
+)
+def test_the_plain_fits_check_their_input(planted, fit):
+    X, D = planted
+    for features, target, message in [
+        (X, 30 * D, "normalize"),
+        (X[1:], D, "119 rows"),
+        (np.where(X > 2, np.nan, X), D, "NaN at row"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            fit(features, target)
+
+
+def test_the_plain_fits_check_their_settings(planted):
+    X, D = planted
+    model = fit_ldl_scl(X, D, 2)
+    for call, message in [
+        (lambda: optimize.fit_maxent(X, D, -1), "l2 of fit_maxent"),
+        (lambda: fit_cos_ldl(X, D, 0.1, lambda2=np.nan), "lambda2 of fit_cos_ldl"),
+        (lambda: fit_cos_ldl(X, D, 0.1, 1, THETA.T), "start has shape"),
+        (lambda: fit_ldl_scl(X, D, 2.0), "m of fit_ldl_scl"),
+        (lambda: fit_ldl_scl(X, D, 2, beta=10), "beta of"),
+        (lambda: fit_ldl_scl(X, D, 2, directions="newton"), "NEWTON"),
+        (lambda: model.predict(X[:, :3]), "3 features"),
+        (lambda: model.predict(X * np.nan), "NaN at row 0"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
 
 
 @pytest.mark.parametrize("estimator, atol", [(BFGSLLD, 1e-6), (IISLLD, 5e-4)])
@@ -60,7 +92,7 @@ def test_leave_one_out_equals_refitting(planted, intercept, form):
 def test_fit_agrees_with_logistic_regression(planted, estimator, atol, l2, intercept):
     X, D = planted[0] * [1, 2, 0.5, 1] + 1, planted[1]
     theirs = logistic(X, D, C=1 / (2 * l2) if l2 else np.inf, fit_intercept=intercept)
-    ours = estimator(l2, fit_intercept=intercept).fit(X, D)
+    ours = estimator(l2, fit_intercept=intercept, standardize=False).fit(X, D)
     assert ours.predict(X) == pytest.approx(theirs.predict_proba(X), abs=atol)
 
 
@@ -73,13 +105,13 @@ def test_many_blocks_of_rows_give_the_same_optimum():
 
 def test_optimisers_from_scratch_reach_the_same_optimum(planted):
     X, D = planted
-    f, start = KLObjective(Design(X, intercept=False, standardize=False), D), np.zeros((3, 4))
+    f, start = partial(kl_loss, X=X, D=D), np.zeros((3, 4))
     expected = logistic(X, D, C=np.inf, fit_intercept=False).predict_proba(X)
     for steps in [
         optimize.gradient_descent(f, start),
         optimize.newton(f, lambda theta: kl_hessian(theta, X), start),
         optimize.lbfgs(f, start),
-        (theta for theta, _ in optimize.iis(f, start, momentum=False)),
+        (theta for theta, _ in iis(iis_rule(X, D), start)),
     ]:
         path = list(islice(steps, 200))
         assert (np.diff([f(theta)[0] for theta in path]) < 1e-10).all()
@@ -99,9 +131,8 @@ def test_wolfe_steps_and_lbfgs_on_rosenbrock():
 
 
 def test_an_iis_step_never_overshoots_the_root_of_its_equation(planted):
-    (X, D), theta = planted, THETA[:, :4]
-    f = KLObjective(Design(X, intercept=False, standardize=False), D)
-    step, P = next(optimize.iis(f, theta))[0] - theta, maxent_predict(theta, X)
+    (X, D), theta = planted, THETA
+    step, P = iis_rule(X, D)(theta)[0], maxent_predict(theta, X)
     sizes = np.sign(X) * np.abs(X).sum(axis=1, keepdims=True)
 
     def miss(delta, j, r):

@@ -1,5 +1,7 @@
 """scikit-learn's own estimator checks, with each check's target mapped onto the simplex."""
 
+import inspect
+
 import numpy as np
 import pytest
 from scipy.special import softmax
@@ -74,3 +76,13 @@ def expected_failures(estimator):
 @parametrize_with_checks([adapted(cls) for cls in ALL], expected_failed_checks=expected_failures)
 def test_scikit_learn_check(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("cls", ALL)
+def test_the_adapter_hides_no_difference_in_signature(cls):
+    adapter = AnyTargetWithoutWeights if cls is AAkNN else AnyTarget
+    for method in ("fit", "score"):
+        ours, adapters = (
+            list(inspect.signature(getattr(c, method)).parameters) for c in (cls, adapter)
+        )
+        assert ours == [*adapters, "D"]

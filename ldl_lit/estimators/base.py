@@ -154,9 +154,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
     ) -> tuple[Matrix, Array, Array]:
         """X, D and the weights, without the rows whose weight is 0."""
         for name, rule in self._rules.items():
-            if not rule.accepts(value := getattr(self, name)):
-                owner = type(self).__name__
-                raise ValueError(f"{name} of {owner} must be {rule.wording}, not {value!r}.")
+            rule.check(getattr(self, name), name, type(self).__name__)
         X = self._check_features(X, reset=True)
         check_lengths(X, D)
         weights = check_weights(sample_weight, len(D))

@@ -44,7 +44,8 @@ class COSLDL(LinearEstimator):
     max_iter : int, default=10000
         Most iterations. Reaching it gives a ConvergenceWarning.
     tol : float, default=0.01
-        From "ridge", stop when five evaluations bring less than this share of the fall so far.
+        From "ridge", a long line search counts as stalled if it brings less than this share of
+        the fall so far. Without a stall, the fit runs until the gradient vanishes.
     random_state : int, Generator, RandomState or None, default=0
         Seed of the "uniform" start.
 
@@ -134,7 +135,7 @@ class COSLDL(LinearEstimator):
         else:
             self.lambda1_ = self.lambda1
         if self.init == "ridge":
-            return solver.descend(self._penalty(), ridge_fit, self.max_iter, self.tol)
+            return solver.descend(self._penalty(), ridge_fit, self.max_iter, 1e-6, self.tol)
         start = self._plain_start(design, D)
         return descend_plainly(design, D, self._penalty(), start, self.max_iter)
 

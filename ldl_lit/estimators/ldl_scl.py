@@ -138,12 +138,12 @@ class LDLSCL(LinearEstimator):
         mean_model = featureless_start(design, D)
         if self.solver == "newton":
             start = State(mean_model, np.zeros(w.shape), C)
-            steps = NEWTON._replace(theta=Whitening(design, D, self.lambda1_).direction)
+            directions = NEWTON._replace(for_theta=Whitening(design, D, self.lambda1_).direction)
         else:
             start = State(np.where(design.penalized, theta, mean_model), w, C)
-            steps = PAPER
+            directions = PAPER
         tol = -np.inf if self.tol is None else self.tol
-        return alternate(problem, start, self.mu, self.beta, steps, self.max_iter, tol)
+        return alternate(problem, start, self.mu, self.beta, directions, self.max_iter, tol)
 
     def _regress_codes(self, design: Design, centred: Design, D: Array) -> Array:
         """Fit the code regressors. Returns what calibration adds to the intercept."""

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ldl_lit.estimators.bfgs_lld import BFGSLLD
+from ldl_lit.fitting.calibration import calibrate
 from ldl_lit.fitting.design import Design
 from ldl_lit.fitting.solvers import Solver
 from ldl_lit.objective import Objective, add, numerical_gradient, ridge
@@ -18,8 +19,8 @@ class PenalizedMaxEnt(BFGSLLD):
     """The maximum-entropy model with a ridge and your own penalty.
 
     It minimises the summed KL loss plus ``l2 |theta|^2`` plus ``penalty(theta)``, starting from
-    the fit of `BFGSLLD`. The penalty may have kinks or jumps. L-BFGS then ends near one, where its
-    line search stalls, and does not make weights exactly 0.
+    the fit of `BFGSLLD`. The penalty may have kinks or jumps. L-BFGS then ends where its line
+    search stalls, which is only near a minimum, and it does not make single weights exactly 0.
 
     Parameters
     ----------
@@ -28,11 +29,10 @@ class PenalizedMaxEnt(BFGSLLD):
         without the intercept. It gives a value and its gradient, of shape (c, q). A gradient that
         disagrees with finite differences gives a warning.
     l2 : float or "auto", default="auto"
-        Weight of the ridge. "auto" is the choice of `BFGSLLD`, made without the penalty.
-    fit_intercept, standardize, max_iter
+        Weight of the ridge. "auto" is the choice of `BFGSLLD`, made without the penalty. On data
+        where that switches the features off, the penalty has nothing to act on.
+    fit_intercept, standardize, max_iter, tol
         As in `BFGSLLD`.
-    tol : float, default=1e-7
-        Stop when five evaluations bring less than this share of the objective's fall so far.
 
     Attributes
     ----------
@@ -63,8 +63,8 @@ class PenalizedMaxEnt(BFGSLLD):
     def __init__(
         self,
         penalty: Objective,
-        l2: float | Literal["auto"] = "auto",
         *,
+        l2: float | Literal["auto"] = "auto",
         fit_intercept: bool = True,
         standardize: bool = True,
         max_iter: int = 10_000,
@@ -85,7 +85,10 @@ class PenalizedMaxEnt(BFGSLLD):
                 f"The penalty's gradient has shape {gradient.shape}, but theta has {theta.shape}."
             )
         if not (np.isfinite(value) and np.isfinite(gradient).all()):
-            raise ValueError("The penalty or its gradient is NaN or infinite. Is there a 0/0?")
+            raise ValueError(
+                "The penalty or its gradient is NaN or infinite. Is there a 0/0, or can the "
+                "penalty fall without limit?"
+            )
         return value, gradient
 
     def _check_gradient(self, theta: Array) -> None:
@@ -113,6 +116,11 @@ class PenalizedMaxEnt(BFGSLLD):
         self._check_gradient(start[:, : design.q])
         penalty = add(self._checked_penalty, lambda theta: ridge(theta, self.l2_))
         theta, path = solver.descend(penalty, start, self.max_iter, self.tol)
+        if design.intercept:  # a stall at a kink stops the intercept too
+            scores = design.Z @ theta.T
+            theta[:, -1] += calibrate(scores, np.zeros(D.shape), D, design.weights, True)[1]
+        objective = solver.objective(penalty)
+        theta = min(theta, solver.start, key=lambda candidate: objective(candidate)[0])
         self.theta_ = theta[:, : design.q]
         n_iter = len(path) - 1
         return Solution(theta, n_iter, n_iter < self.max_iter)

@@ -41,7 +41,10 @@ EXERCISES = {
         },
     ),
     "on_simplex": Exercise(
-        [(np.array(d),) for d in ([0.5, 0.5], [0.7, 0.2, 0.1], [1.2, -0.2], [0.5, 0.4], [0, 1.0])],
+        [
+            (np.array(d),)
+            for d in ([0.5, 0.5], [0.7, 0.2, 0.1], [1.2, -0.2], [0.5, 0.499], [0.7, 0.7], [0, 1.0])
+        ],
         lambda d: d.min() >= 0 and abs(d.sum() - 1) < 1e-9,
         "Two things must hold: no entry below 0, and a sum within 1e-9 of 1.",
         {
@@ -76,7 +79,7 @@ EXERCISES = {
         "Subtract the largest score, and never take the logarithm of a single exponential.",
         {
             "The floor in softmax has cut a score off.": lambda s: np.maximum(
-                special.log_softmax(s), -700
+                special.log_softmax(s), np.log(1e-304)
             )
         },
     ),

@@ -1,6 +1,5 @@
 """Fit the maximum-entropy model on a design: with a ridge, and from there with any penalty."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from ldl_lit.objective import Objective, add
 from ldl_lit.optimize import Solution, scipy_lbfgs
 from ldl_lit.validation import Array
 
-PATIENCE = 5  # evaluations over which a penalised fit measures its progress
+STALL = 5  # a line search that needs this many evaluations has met a kink or a jump
 
 
 class Descent(NamedTuple):
@@ -23,24 +22,24 @@ class Descent(NamedTuple):
 
 
 class _Progress:
-    """An objective's value after each iteration, and how many evaluations had been spent."""
+    """Records an objective's path, and sees when its line search stalls."""
 
-    def __init__(self, objective: Objective, start: Array, tol: float) -> None:
+    def __init__(self, objective: Objective, start: Array, share: float) -> None:
         self._objective = objective
-        self.tol = tol
+        self.share = share
         self.evaluations = 0
         self.path = [objective(start)[0]]
-        self.spent = [0]
 
     def objective(self, theta: Array) -> tuple[float, Array]:
         self.evaluations += 1
         return self._objective(theta)
 
-    def ended(self, value: float) -> bool:
+    def stalled(self, value: float) -> bool:
+        struggled = self.evaluations >= STALL
+        gained_little = self.path[-1] - value < self.share * (self.path[0] - value)
         self.path.append(value)
-        self.spent.append(self.evaluations)
-        earlier = max(bisect_right(self.spent, self.evaluations - PATIENCE) - 1, 0)
-        return self.path[earlier] - value < self.tol * (self.path[0] - value)
+        self.evaluations = 0
+        return struggled and gained_little
 
 
 class Solver:
@@ -62,15 +61,29 @@ class Solver:
         theta = self.fit_ridge(max_iter=1000, tol=1e-5).x
         return theta - theta.mean(axis=0)
 
-    def descend(self, penalty: Objective, start: Array, max_iter: int, tol: float) -> Descent:
+    def objective(self, penalty: Objective) -> Objective:
+        """The loss plus a penalty on the features' weights, which brings its own ridge."""
+        return add(self.loss, on_features(self.design, penalty))
+
+    def descend(
+        self, penalty: Objective, start: Array, max_iter: int, tol: float, stall: float = 0.0
+    ) -> Descent:
         """Minimise the loss and a penalty on the features' weights, which may have kinks or jumps.
 
-        There the gradient never vanishes, and the line search stalls. So the fit also ends when
-        its last evaluations gained less than a share `tol` of all that it has gained.
+        There the gradient never falls below `tol`. The fit also ends when the line search fails,
+        or when a long one brings less than the share `stall` of the whole fall so far.
         """
-        progress = _Progress(add(self.loss, on_features(self.design, penalty)), start, tol)
-        theta = self.whitening.minimize(progress.objective, start, max_iter, 1e-7, progress.ended).x
-        return Descent(theta, np.array(progress.path))
+        progress = _Progress(self.objective(penalty), start, stall)
+        theta, path = start, progress.path
+        while (left := max_iter + 1 - len(path)) > 0:
+            before = path[-1]
+            theta = self.whitening.minimize(
+                progress.objective, theta, left, tol, progress.stalled
+            ).x
+            # A run resolves gains only relative to its first value, which a stiff penalty inflates.
+            if abs(before) <= 10 * abs(path[-1]):
+                break
+        return Descent(theta, np.array(path))
 
 
 def descend_plainly(

@@ -58,7 +58,8 @@ class Whitening:
         def stop(U: Array, value: float) -> bool:
             return watch is not None and watch(first_value + value * length**2)
 
+        rounding = 1e-15 * min(1, abs(first_value) / length**2)
         U, n_iter, converged = scipy_lbfgs(
-            scaled, origin, max_iter, goal / length, stop=stop if watch else None
+            scaled, origin, max_iter, goal / length, ftol=rounding, stop=stop if watch else None
         )
         return Solution(start + (length * self.r * U) @ self.B, n_iter, converged)

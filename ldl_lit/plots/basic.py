@@ -79,7 +79,9 @@ def contours(
 def heatmap(ax: Any, matrix: Any, *, limit: float | None = None, **settings: Any) -> None:
     """A matrix with positive entries in red and negative ones in blue, and its colour bar."""
     limit = limit or float(np.abs(matrix).max()) or 1.0
-    image = ax.imshow(matrix, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
+    image = ax.imshow(
+        matrix, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest"
+    )
     ax.figure.colorbar(image, ax=ax, shrink=0.8)
     ax.locator_params(integer=True)
     ax.set(**settings)
@@ -94,5 +96,5 @@ def picture(ax: Any, pixels: Any, **settings: Any) -> None:
     else:  # red, green and blue, with the contrast raised around the uniform distribution
         colours = np.clip(0.5 + 2.5 * (np.reshape(pixels, (side, side, 3)) - 1 / 3), 0, 1)
         ax.imshow(colours, origin="lower", extent=(-1, 1, -1, 1), interpolation="nearest")
-        ax.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        ax.set(xlabel="feature 1", ylabel="feature 2", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     ax.set(**settings)

@@ -1,6 +1,6 @@
 """Input checks, and the type names that the whole package uses."""
 
-from ldl_lit.validation.arrays import Array, Matrix, Seed, check_weights, make_rng
+from ldl_lit.validation.arrays import Array, Matrix, Seed, check_features, check_weights, make_rng
 from ldl_lit.validation.decorators import measure, takes_any_table, takes_examples
 from ldl_lit.validation.labels import check_amounts, check_distributions, check_examples, check_pair
 
@@ -11,6 +11,7 @@ __all__ = [
     "check_amounts",
     "check_distributions",
     "check_examples",
+    "check_features",
     "check_pair",
     "check_weights",
     "make_rng",

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from sklearn.utils import check_array
 
 Array: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any  # a dense array, a SciPy sparse matrix or, at the public surface, a table
@@ -70,6 +71,15 @@ def as_table(source: Matrix, name: str) -> Array:
     if len(table) == 0:
         raise ValueError(f"{name} has no rows.")
     refuse_non_finite(table, name, source)
+    return table
+
+
+def check_features(X: Matrix, q: int | None = None) -> Array:
+    """X as a finite, dense n x q array, stored column by column."""
+    table = check_array(X, dtype=np.float64, order="F", ensure_all_finite=False, input_name="X")
+    refuse_non_finite(table, "X", X)
+    if q not in (None, table.shape[1]):
+        raise ValueError(f"X has {table.shape[1]} features, but the model was fitted on {q}.")
     return table
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ldl_lit.fitting.threads import one_thread
 from ldl_lit.validation.arrays import Array, Matrix, check_weights
 from ldl_lit.validation.labels import check_amounts, check_examples, check_pair
+from ldl_lit.validation.parameters import PLAIN_FIT_RULES
 
 Wrapper = TypeVar("Wrapper", bound=Callable[..., Any])
 
@@ -82,11 +83,19 @@ def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
 
 
 def takes_examples(fit: Wrapper) -> Wrapper:
-    """Check the X and D that a plain fit takes first, and run it on one thread like any fit."""
+    """Check a plain fit's X, D and settings, and run it on one thread like any other fit."""
+    signature = inspect.signature(fit)
 
     @wraps(fit)
     def checked(X: Matrix, D: Matrix, *args: Any, **kwargs: Any) -> Any:
+        X, D = check_examples(X, D)
+        given = signature.bind(X, D, *args, **kwargs).arguments
+        for name in given.keys() & PLAIN_FIT_RULES.keys():
+            PLAIN_FIT_RULES[name].check(given[name], name, fit.__name__)
+        shape = D.shape[1], X.shape[1]
+        if given.get("start") is not None and np.shape(given["start"]) != shape:
+            raise ValueError(f"start has shape {np.shape(given['start'])}, but theta has {shape}.")
         with one_thread():
-            return fit(*check_examples(X, D), *args, **kwargs)
+            return fit(X, D, *args, **kwargs)
 
     return cast(Wrapper, checked)

@@ -1,9 +1,8 @@
 """Check that a table holds amounts or distributions, or say which row does not."""
 
 import numpy as np
-from sklearn.utils import check_array
 
-from ldl_lit.validation.arrays import Array, Matrix, as_table, locate, refuse_non_finite
+from ldl_lit.validation.arrays import Array, Matrix, as_table, check_features, locate
 
 
 def check_amounts(amounts: Matrix, name: str = "D") -> Array:
@@ -56,8 +55,6 @@ def check_lengths(X: Matrix, D: Array) -> None:
 
 def check_examples(X: Matrix, D: Matrix) -> tuple[Array, Array]:
     """Dense features (n x q) and their distributions (n x c), stored column by column."""
-    features = check_array(X, dtype=np.float64, order="F", ensure_all_finite=False, input_name="X")
-    refuse_non_finite(features, "X", X)
-    D = check_distributions(D)
-    check_lengths(features, D)
-    return features, np.asfortranarray(D)
+    X, D = check_features(X), check_distributions(D)
+    check_lengths(X, D)
+    return X, np.asfortranarray(D)

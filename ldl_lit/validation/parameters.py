@@ -1,9 +1,11 @@
-"""What values an estimator's parameters may take."""
+"""What values the parameters of an estimator or a plain fit may take."""
 
 import math
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, NamedTuple
+
+import numpy as np
 
 
 class Rule(NamedTuple):
@@ -15,6 +17,11 @@ class Rule(NamedTuple):
     def also(self, extra: str | None) -> "Rule":
         """The same rule with one special value allowed."""
         return Rule(lambda v: v == extra or self.accepts(v), f"{self.wording} or {extra!r}")
+
+    def check(self, value: Any, name: str, owner: str) -> None:
+        """Raise unless the parameter `name` of `owner` may have this value."""
+        if not self.accepts(value):
+            raise ValueError(f"{name} of {owner} must be {self.wording}, not {value!r}.")
 
 
 def number(*, positive: bool = False, below: float = math.inf) -> Rule:
@@ -39,3 +46,16 @@ def choice(*options: object) -> Rule:
 
 
 FLAG = choice(True, False)
+
+PLAIN_FIT_RULES = {
+    "l2": Rule(lambda v: all(map(number().accepts, np.ravel(v))), "one or q numbers of at least 0"),
+    "lambda1": number(),
+    "lambda2": number(),
+    "lambda3": number(),
+    "m": integer(0),
+    "mu": number(positive=True),
+    "beta": number(positive=True, below=1),
+    "directions": Rule(lambda v: isinstance(v, tuple), "ldl_scl.PAPER or ldl_scl.NEWTON"),
+    "max_iter": integer(1),
+    "tol": number(),
+}
