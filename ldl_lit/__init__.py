@@ -1,6 +1,6 @@
 """Label distribution learning: a literate course and scikit-learn estimators"""
 
-from ldl_lit import datasets, metrics, tables
+from ldl_lit import datasets, evaluation, metrics, tables
 from ldl_lit.distributions import normalize
 from ldl_lit.estimators.aa_bp import AABP
 from ldl_lit.estimators.aa_knn import AAkNN
@@ -38,6 +38,7 @@ __all__ = [
     "PenalizedMaxEnt",
     "compare",
     "datasets",
+    "evaluation",
     "metrics",
     "normalize",
     "paper_methods",

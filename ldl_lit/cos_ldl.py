@@ -51,7 +51,7 @@ def fit_cos_ldl(
     return fit_penalized(X, D, penalty, start)
 
 
-# %% ../notebooks/07_cos_ldl.ipynb #b49e14db
+# %% ../notebooks/07_cos_ldl.ipynb #e0c36f4d
 def balanced_lambda1(theta: Array, lambda2: float) -> float:
-    """A lambda1 whose push on a row is comparable to the ridge's pull, near theta (c x q)."""
+    """A lambda1 whose push on a row is about half the ridge's force, near theta (c x q)."""
     return lambda2 * np.linalg.norm(theta, axis=1).mean() / len(theta)

@@ -17,7 +17,7 @@ __all__ = [
     "wolfe_step",
 ]
 
-# %% ../notebooks/05_optimisation.ipynb #72030ebe
+# %% ../notebooks/05_optimisation.ipynb #adb6ec03
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +29,7 @@ from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from .objective import Objective, add, cross_entropy, ridge
-from .validation import Array, takes_examples
+from .validation import Array, takes_examples, warn_if_stuck
 
 
 # %% ../notebooks/05_optimisation.ipynb #0a857e94
@@ -168,12 +168,13 @@ def scipy_lbfgs(
     return Solution(result.x.reshape(x.shape), result.nit, bool(converged))
 
 
-# %% ../notebooks/05_optimisation.ipynb #ddce8f9f
+# %% ../notebooks/05_optimisation.ipynb #31be87c9
 @takes_examples
 def fit_penalized(X: Array, D: Array, penalty: Objective, start: Array) -> Array:
     """The theta (c x q) at which L-BFGS ends, on the KL loss plus a penalty."""
-    loss = partial(cross_entropy, X=X, D=D)
-    theta, n_iter, _ = scipy_lbfgs(add(loss, penalty), start, max_iter=10_000)
+    objective = add(partial(cross_entropy, X=X, D=D), penalty)
+    theta, n_iter, _ = scipy_lbfgs(objective, start, max_iter=10_000)
+    warn_if_stuck(start, theta, gradient=objective(start)[1])
     if n_iter == 10_000:
         warnings.warn("L-BFGS did not finish. Standardise X.", ConvergenceWarning, 3)
     return theta

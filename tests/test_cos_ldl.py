@@ -147,6 +147,14 @@ def test_the_error_is_smooth_in_the_ridge_on_tiny_features():
     assert ours == pytest.approx(plain, rel=0.2) and (np.diff(ours) < 0).all()
 
 
+def test_a_fit_that_cannot_leave_the_identity_warns():
+    data = datasets.make_global_correlation(n=60)
+    with pytest.warns(ConvergenceWarning, match="could not leave its start"):
+        assert fit_cos_ldl(data.data, data.target, 3, 1) == pytest.approx(np.eye(8, 20))
+    with pytest.warns(ConvergenceWarning, match="could not leave its start"):
+        COSLDL(3, 1, init="identity", **RAW).fit(data.data, data.target)
+
+
 @pytest.mark.parametrize("init", ["ridge", "identity"])
 def test_stopping_short_warns(planted, init):
     with pytest.warns(ConvergenceWarning):

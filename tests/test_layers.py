@@ -111,7 +111,9 @@ def test_a_module_names_its_chapter_once_and_documents_its_names(place, name):
             assert item.__doc__ and "Chapter" not in item.__doc__, item
 
 
-@pytest.mark.parametrize("name", sorted(set(ldl_lit.__all__) - {"datasets", "metrics", "tables"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(ldl_lit.__all__) - {"datasets", "evaluation", "metrics", "tables"})
+)
 def test_public_docstrings_list_every_parameter(name):
     item = getattr(ldl_lit, name)
     text = inspect.getdoc(item)

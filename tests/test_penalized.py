@@ -55,8 +55,8 @@ def test_a_ridge_as_the_penalty_is_a_stronger_ridge(planted, weight):
 def test_a_crushing_kinked_penalty_leaves_the_mean(weight):
     data = L.datasets.make_maxent(n=200, q=8, c=5)
     model = L.PenalizedMaxEnt(lambda t: (weight * np.abs(t).sum(), weight * np.sign(t)))
-    P = model.fit(data.data, data.target).predict(data.data[:3])
-    assert P == pytest.approx(np.tile(data.target.mean(axis=0), (3, 1)), abs=1e-5)
+    predicted = model.fit(data.data, data.target).predict(data.data[:3])
+    assert predicted == pytest.approx(np.tile(data.target.mean(axis=0), (3, 1)), abs=1e-5)
 
 
 def test_cos_ldl_is_one_such_penalty(planted):

@@ -9,7 +9,7 @@ from ldl_lit.fitting.objectives import data_loss, feature_ridge, featureless_sta
 from ldl_lit.fitting.whitening import Whitening
 from ldl_lit.objective import Objective, add
 from ldl_lit.optimize import Solution, scipy_lbfgs
-from ldl_lit.validation import Array
+from ldl_lit.validation import Array, warn_if_stuck
 
 STALL = 5  # a line search that needs this many evaluations has met a kink or a jump
 
@@ -91,11 +91,13 @@ def descend_plainly(
 ) -> Descent:
     """As `Solver.descend`, but as the papers do: in the given coordinates, and to the very end."""
     objective = add(data_loss(design, D), on_features(design, penalty))
-    path = [objective(start)[0]]
+    value, gradient = objective(start)
+    path = [value]
 
     def record(theta: Array, value: float) -> bool:
         path.append(value)
         return False
 
     theta = scipy_lbfgs(objective, start, max_iter, stop=record).x
+    warn_if_stuck(start, theta, gradient)
     return Descent(theta, np.array(path))

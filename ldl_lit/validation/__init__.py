@@ -3,6 +3,7 @@
 from ldl_lit.validation.arrays import Array, Matrix, Seed, check_features, check_weights, make_rng
 from ldl_lit.validation.decorators import measure, takes_any_table, takes_examples
 from ldl_lit.validation.labels import check_amounts, check_distributions, check_examples, check_pair
+from ldl_lit.validation.outcomes import warn_if_stuck
 
 __all__ = [
     "Array",
@@ -18,4 +19,5 @@ __all__ = [
     "measure",
     "takes_any_table",
     "takes_examples",
+    "warn_if_stuck",
 ]
