@@ -167,7 +167,7 @@ def iis_rule(
     right_side = (v * D.T) @ X
 
     def rule(theta: Array) -> tuple[Array, Array]:
-        P = softmax(linear_scores(theta, X))
+        P, _ = softmax_and_log(linear_scores(theta, X))
         weighted = v * P.T
         g = weighted @ X - right_side + ridge(theta, l2)[1]
         h = weighted @ spread + 2 * l2

@@ -31,7 +31,7 @@ from .validation import Array, Matrix
 # %% ../notebooks/04_kl_objective.ipynb #1df12bc1
 def row_losses(D: Array, log_P: Array) -> Array:
     """The cross-entropy ``-sum d ln p`` of each row: two n x c arrays give n values."""
-    return -np.sum(D * log_P, axis=1)
+    return -np.einsum("ij,ij->i", D, log_P)
 
 
 # %% ../notebooks/04_kl_objective.ipynb #a14c7e5c

@@ -11,7 +11,7 @@ from ldl_lit.validation import Array, Matrix
 
 MAX_GRAM = 2000  # with more features than this, no q x q matrix is formed
 BLOCK_ROWS = 4096
-BLOCK_SCORES = 24_000  # a block's temporaries stay in the processor's cache
+BLOCK_SCORES = 24_000  # temporaries stay in cache; on short data, twice this causes page faults
 MAX_SPAN = 8  # standardised columns span at most this many units
 
 
@@ -123,7 +123,8 @@ class Design:
 
     def blocks(self, c: int = 1) -> list[slice]:
         """Consecutive blocks of rows, of a size that suits c scores to a row."""
-        size = max(min(BLOCK_SCORES // c, BLOCK_ROWS), 4 * self.q)
+        scores = BLOCK_SCORES if self.n <= BLOCK_ROWS else 2 * BLOCK_SCORES
+        size = max(min(scores // c, BLOCK_ROWS), 4 * self.q)
         return [slice(start, start + size) for start in range(0, self.n, size)]
 
     @cached_property
