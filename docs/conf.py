@@ -14,7 +14,9 @@ autodoc_default_options = {"members": True, "exclude-members": "set_fit_request,
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 napoleon_google_docstring = False
-napoleon_use_ivar = True
+napoleon_use_param = False
+napoleon_custom_sections = [("Attributes", "params_style")]
+strip_signature_backslash = True  # without this, coef_ loses its underscore
 
 html_theme = "sphinx_book_theme"
 html_title = "Label distribution learning"

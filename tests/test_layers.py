@@ -1,6 +1,7 @@
 """The derivations stay plain, and depend on nothing but earlier chapters and the input checks."""
 
 import ast
+import doctest
 import importlib
 import inspect
 import re
@@ -10,6 +11,9 @@ import sys
 import pytest
 
 import ldl_lit
+from ldl_lit.cos_ldl import fit_cos_ldl
+from ldl_lit.ldl_scl import fit_ldl_scl
+from ldl_lit.objective import kl_loss
 from tests.course import CHAPTERS, MODULES, ROOT, sources
 
 WAYS_ROUND = {"importlib", "sys", "pkgutil", "runpy", "__import__", "exec", "eval"}
@@ -111,11 +115,18 @@ def test_a_module_names_its_chapter_once_and_documents_its_names(place, name):
             assert item.__doc__ and "Chapter" not in item.__doc__, item
 
 
-@pytest.mark.parametrize(
-    "name", sorted(set(ldl_lit.__all__) - {"datasets", "evaluation", "metrics", "tables"})
-)
-def test_public_docstrings_list_every_parameter(name):
-    item = getattr(ldl_lit, name)
+PUBLIC = [
+    item
+    for module in (ldl_lit, ldl_lit.datasets, ldl_lit.tables)
+    for item in map(vars(module).get, module.__all__)
+    if callable(item)
+] + [kl_loss, fit_cos_ldl, fit_ldl_scl, *ldl_lit.metrics.MEASURES.values()]
+
+
+@pytest.mark.parametrize("item", PUBLIC, ids=lambda item: item.__name__)
+def test_public_docstrings_list_every_parameter_and_their_examples_run(item):
+    for example in doctest.DocTestFinder(recurse=False).find(item, globs={}):
+        assert doctest.DocTestRunner().run(example).failed == 0
     text = inspect.getdoc(item)
     section = re.search(r"Parameters\n-+\n(.*?)(\n\w+\n-+\n|\Z)", text, re.S)
     heads = re.findall(r"^(\w[\w, ]*?)(?: :.*)?$", section[1], re.M) if section else []

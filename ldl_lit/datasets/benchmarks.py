@@ -65,6 +65,16 @@ def fetch_dataset(name: str, *, download: bool = True) -> Path:
     """The path of a benchmark's file: in `LDL_LIT_DATA`, else in the cache, else downloaded.
 
     Nothing is downloaded if `download` is False or `LDL_LIT_OFFLINE` is set.
+
+    Parameters
+    ----------
+    name : str
+        A key of `BENCHMARKS`.
+    download : bool, default=True
+
+    Returns
+    -------
+    Path
     """
     name = _canonical(name)
     folder, cached = os.environ.get("LDL_LIT_DATA"), pooch.os_cache("ldl_lit") / f"{name}.mat"
@@ -94,5 +104,16 @@ def load_dataset(name: str, *, download: bool = True) -> Bunch:
     """A benchmark as a Bunch with `data`, `target`, `name`, `feature_names` and `target_names`.
 
     Case, hyphens and underscores in `name` do not matter: ``"s-JAFFE"`` is ``"SJAFFE"``.
+
+    Parameters
+    ----------
+    name : str
+        A key of `BENCHMARKS`.
+    download : bool, default=True
+
+    Returns
+    -------
+    Bunch
+        `data` of shape (n, q) and `target` of shape (n, c), with their names.
     """
     return read_dataset(fetch_dataset(name, download=download))

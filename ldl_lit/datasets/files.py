@@ -31,15 +31,26 @@ def read_dataset(
 ) -> Bunch:
     """Read a CSV, TSV, xlsx, npz or MATLAB file. Votes and percentages become distributions.
 
-    :param path: the file; its ending says what kind it is.
-    :param labels: the label columns of a table, or the variable of an npz or MATLAB file
-        (by default `labels`).
-    :param features: the feature columns or variables. By default a table's other columns, if
-        none of them is text or an id, or the variable `features`.
-    :param sheet: the sheet of a workbook, if several have the label columns.
-    :param encoding: the encoding of a text file.
-    :param decimal: the decimal mark, needed only if the numbers leave it in doubt.
-    :returns: a Bunch with `data`, `target`, `name`, `feature_names` and `target_names`.
+    Parameters
+    ----------
+    path : path
+        The file. Its ending says what kind it is.
+    labels : str, or sequence of str or int, optional
+        A table's label columns, or the variable of an npz or MATLAB file (by default `labels`).
+    features : str, or sequence of str or int, optional
+        The feature columns or variables. By default a table's other columns, if none of them is
+        text or an id, or the variable `features`.
+    sheet : str, optional
+        The sheet of a workbook, if several have the label columns.
+    encoding : str, default="utf-8-sig"
+        The encoding of a text file.
+    decimal : {".", ","}, optional
+        The decimal mark, needed only if the numbers leave it in doubt.
+
+    Returns
+    -------
+    Bunch
+        `data` (n, q), `target` (n, c), `name`, `feature_names` and `target_names`.
     """
     path, wanted, chosen = Path(path).expanduser(), _listed(labels), _listed(features)
     kind = path.suffix.lower()

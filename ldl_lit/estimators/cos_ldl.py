@@ -60,7 +60,7 @@ class COSLDL(LinearEstimator):
         The weights used. Passed as parameters, they give the same model.
     theta_ : ndarray of shape (c, q + 1), or (c, q) without an intercept
         The weights in the units of the objective. The last column is the intercept's.
-    objective_path_ : ndarray of shape (n_iter_ + 1,)
+    objective_path_ : ndarray of shape (n_iter + 1,)
         Eq. 7 at the start and after each iteration.
     n_iter_ : int
 

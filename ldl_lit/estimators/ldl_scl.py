@@ -66,7 +66,7 @@ class LDLSCL(LinearEstimator):
         With `code_intercept_`, of shape (m,), the code regressors.
     lambda1_, code_ridge_ : float
         The weights used. Passed as parameters, they give the same model.
-    objective_path_ : ndarray of shape (3 * n_iter_ + 1,)
+    objective_path_ : ndarray of shape (3 n_iter + 1,)
         Eq. 10 at the start and after each update. `state_` and `mu_` are its last arguments.
     n_iter_ : int
     """

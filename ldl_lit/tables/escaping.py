@@ -42,6 +42,15 @@ def write_csv(frame: pd.DataFrame, path: str | PathLike[str] | None = None) -> s
     """`frame` as CSV, without its index, and written to `path` if one is given.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    path : path, optional
+
+    Returns
+    -------
+    str
     """
     safe = frame.map(_inert).rename(columns=_inert)
     if path is not None:

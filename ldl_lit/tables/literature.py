@@ -20,6 +20,14 @@ def load_published(source: str = "cos_ldl") -> pd.DataFrame:
     "ldl_scl" is Tables 3 to 8 of X. Jia, Z. Li, X. Zheng, W. Li and S.-J. Huang, IEEE TKDE 33(4),
     2021, doi:10.1109/TKDE.2019.2943337, with three missing decimal points restored. Its
     GD-LDL-SCL is the AAAI 2018 algorithm, but with tuned parameters and ten 80/20 splits.
+
+    Parameters
+    ----------
+    source : {"cos_ldl", "cos_ldl_distances", "ldl_scl"}, default="cos_ldl"
+
+    Returns
+    -------
+    DataFrame
     """
     if source not in _FILES:
         raise ValueError(f"Unknown source {source!r}. Choose from {', '.join(_FILES)}.")
@@ -32,6 +40,17 @@ def impossible_cells(published: pd.DataFrame, decimals: int = 4) -> pd.DataFrame
 
     The new column `broken` is empty where all is well. Rounding to `decimals` is allowed for.
     An identity ties two cells together, and cannot say which of them is the misprint.
+
+    Parameters
+    ----------
+    published : DataFrame
+        As from `load_published`.
+    decimals : int, default=4
+
+    Returns
+    -------
+    DataFrame
+        The same rows, with the column `broken`.
     """
     wide = published.pivot(index=["dataset", "method"], columns="measure", values="mean")
     half = 0.5 * 10.0**-decimals + 1e-12

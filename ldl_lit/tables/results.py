@@ -17,7 +17,18 @@ KEYS = ["dataset", "method", "measure"]
 
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
-    """`mean`, `std` (n - 1) and `rank` over splits. A method with a failed split gets NaN."""
+    """`mean`, `std` (n - 1) and `rank` over splits. A method with a failed split gets NaN.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        What `compare` returned.
+
+    Returns
+    -------
+    DataFrame
+        One row for each data set, method and measure.
+    """
     values = scores.groupby(KEYS, sort=False)["value"]
     with np.errstate(invalid="ignore"):  # an infinite KL has no standard deviation
         table = values.agg(mean=lambda v: v.to_numpy().mean(), std="std").reset_index()
@@ -30,10 +41,20 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
 class ResultTable:
     """The result of `compare` as mean ± std (rank), best in bold. Ranks use unrounded means.
 
-    :param scores: what `compare` returned.
-    :param published: figures to show in square brackets beside ours, as from `load_published`.
-        A dagger marks those that `impossible_cells` has flagged.
-    :param decimals: digits after the point.
+    Parameters
+    ----------
+    scores : DataFrame
+        What `compare` returned.
+    published : DataFrame, optional
+        Figures to show in square brackets beside ours, as from `load_published`. A dagger marks
+        those that `impossible_cells` has flagged.
+    decimals : int, default=4
+        Digits after the point.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        What `summarize` gives, with the published figures beside it.
     """
 
     def __init__(
