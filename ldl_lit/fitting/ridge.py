@@ -47,9 +47,10 @@ def best_regression(design: Design, D: Array) -> tuple[RidgeFit, float]:
     if fits_are_dear and best is not constant:
         skipped = best.alpha * np.array([SPACING, 1 / SPACING])
         best = _walk(ridge_path(design, Y, skipped), best, weights, 0)
-    if not safely_lower(_squared_misses(best), _squared_misses(constant), weights):
-        best = constant
-    return best, float(np.average(_squared_misses(best), weights=weights))
+    errors, baseline = _squared_misses(best), _squared_misses(constant)
+    if not safely_lower(errors, baseline, weights):
+        best, errors = constant, baseline
+    return best, float(np.average(errors, weights=weights))
 
 
 def _raise_while_it_helps(design: Design, D: Array, l2: float) -> float:
