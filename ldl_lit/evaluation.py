@@ -4,6 +4,7 @@
 
 # %% auto #0
 __all__ = [
+    "ROUNDING",
     "Ranking",
     "corrected_t_test",
     "critical_difference",
@@ -11,6 +12,7 @@ __all__ = [
     "friedman_p",
     "losses",
     "mean_losses",
+    "merge_ties",
     "paired_test",
     "skill",
 ]
@@ -25,8 +27,10 @@ from scipy import stats
 from .metrics import SIMILARITIES
 from .validation import Array
 
-
 # %% ../notebooks/13_comparing_methods.ipynb #bcebc5ee
+ROUNDING = 1e-12
+
+
 def losses(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
     """One measure as a (dataset, split) x method table in which 0 is perfect."""
     rows = scores[scores["measure"] == measure]
@@ -57,9 +61,11 @@ def skill(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
     Returns
     -------
     DataFrame of shape (n_datasets, n_methods)
+        NaN where the mean's loss is 0 or infinite.
     """
     table = mean_losses(scores, measure)
-    return 1 - table.div(table["Mean"], axis=0)
+    measurable = table["Mean"].between(ROUNDING, np.inf, inclusive="neither")
+    return 1 - table.div(table["Mean"].where(measurable), axis=0)
 
 
 # %% ../notebooks/13_comparing_methods.ipynb #8f4ecf07
@@ -95,8 +101,9 @@ def paired_test(scores: pd.DataFrame, method: str, rival: str, measure: str = "k
         ours, theirs = table[method].to_numpy(), table[rival].to_numpy()
         if not np.isfinite([ours, theirs]).all():
             raise ValueError(f"{method} or {rival} has a failed or infinite {measure} on {name}.")
-        gain = (theirs - ours).mean() / (theirs.mean() or 1)
-        rows[name] = gain, *corrected_t_test(theirs - ours, test_over_train[name])
+        differences = np.where(abs(theirs - ours) > ROUNDING, theirs - ours, 0)
+        gain = differences.mean() / (theirs.mean() or 1)
+        rows[name] = gain, *corrected_t_test(differences, test_over_train[name])
     return pd.DataFrame.from_dict(rows, orient="index", columns=["gain", "t", "p"])
 
 
@@ -119,6 +126,13 @@ def critical_difference(N: int, K: int, alpha: float = 0.05) -> float:
 
 
 # %% ../notebooks/13_comparing_methods.ipynb #20da30a4
+def merge_ties(values: pd.Series) -> pd.Series:
+    """The values, with those that differ only by rounding made equal, so that they share a rank."""
+    x = values.to_numpy(dtype=float)
+    close = np.isclose(x[:, None], x, rtol=ROUNDING, atol=ROUNDING, equal_nan=True)
+    return pd.Series(x[close.argmax(axis=1)], values.index)
+
+
 class Ranking(NamedTuple):
     """Mean ranks (1 is best), Friedman's p, and Nemenyi's critical difference."""
 
@@ -146,7 +160,7 @@ def friedman(scores: pd.DataFrame, measure: str = "kl", alpha: float = 0.05) -> 
     table = mean_losses(scores, measure)
     if len(table) < 2 or table.isna().any(axis=None):
         raise ValueError("Ranking needs at least two data sets, and no failed or missing fit.")
-    ranks = table.rank(axis=1)
+    ranks = table.apply(merge_ties, axis=1).rank(axis=1)
     best_first = ranks.mean().sort_values(kind="stable")
     N, K = ranks.shape
     return Ranking(best_first, friedman_p(ranks.to_numpy()), critical_difference(N, K, alpha))

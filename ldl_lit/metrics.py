@@ -26,9 +26,8 @@ from typing import Any
 
 import numpy as np
 from scipy.special import rel_entr
-from sklearn.metrics import make_scorer
 
-from .validation import Array, measure
+from .validation import Array, checked_scorer, measure
 
 
 # %% ../notebooks/02_measures.ipynb #8e4ffd2a
@@ -112,4 +111,4 @@ def get_scorer(name: str) -> Any:
     """The scikit-learn scorer of the measure with this name. Distances are negated."""
     if name not in MEASURES:
         raise ValueError(f"Unknown measure {name!r}. Choose from {', '.join(MEASURES)}.")
-    return make_scorer(MEASURES[name], greater_is_better=name in SIMILARITIES)
+    return checked_scorer(MEASURES[name], greater_is_better=name in SIMILARITIES)

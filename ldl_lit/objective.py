@@ -117,8 +117,9 @@ def add(*terms: Objective) -> Objective:
 # %% ../notebooks/04_kl_objective.ipynb #068be1b1
 def curvature(p: Array) -> float:
     """Kappa, a typical eigenvalue of `softmax_jacobian`: 1/c for the uniform distribution."""
-    A = softmax_jacobian(p)
-    return float(np.sum(A**2) / np.trace(A)) if np.trace(A) > 1e-12 else 1e-12
+    diagonal = p * (1 - p)
+    squares = diagonal**2 + p**2 * (p @ p - p**2)
+    return float(squares.sum() / diagonal.sum()) if diagonal.sum() > 1e-12 else 1e-12
 
 
 def rough_hessian(gram: Array, p: Array, l2: Array | float) -> Array:

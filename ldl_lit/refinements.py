@@ -7,6 +7,7 @@ __all__ = [
     "calibration_loss",
     "l2_from_alpha",
     "leave_one_out",
+    "log_ratios",
     "safely_lower",
     "stretch",
     "whitened",
@@ -80,3 +81,9 @@ def calibration_loss(
     P, log_P = softmax_and_log(fixed + x[0] * doubtful + x[1:])
     G = v * (P - D).T
     return np.sum(v * row_losses(D, log_P)), np.append(np.sum(G * doubtful.T), G.sum(axis=1))
+
+
+# %% ../notebooks/extras/from_derivation_to_estimator.ipynb #5847e821
+def log_ratios(P: Array, mean: Array, floor: float) -> Array:
+    """The doubtful scores of the degrees P (n x c). None is below ``ln floor``."""
+    return np.log((1 - floor) * P / mean + floor)

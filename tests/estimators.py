@@ -17,6 +17,8 @@ class Smooth(L.PenalizedMaxEnt):
         super().__init__(penalty, l2=l2)
 
 
-SAFE = [L.BFGSLLD, L.IISLLD, L.COSLDL, L.LDLLC, L.LDLSCL, L.KernelMaxEnt]
+MAXENT = [L.BFGSLLD, L.IISLLD, L.COSLDL, L.LDLLC, L.LDLSCL, L.KernelMaxEnt]
+BASELINES = [L.PTBayes, L.PTSVM, L.AAkNN, L.AABP, L.EDL]
+LEARNERS = [*MAXENT, *BASELINES, Smooth]
 LINEAR = [L.BFGSLLD, L.IISLLD, L.COSLDL, L.LDLLC, L.LDLSCL, L.EDL, Smooth]
-ALL = [L.MeanDistribution, *SAFE, L.PTBayes, L.PTSVM, L.AAkNN, L.AABP, L.EDL, Smooth]
+ALL = [L.MeanDistribution, *LEARNERS]

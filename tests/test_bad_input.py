@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
+from sklearn.exceptions import NotFittedError
 
 import ldl_lit as L
-from tests.estimators import ALL
+from tests.estimators import ALL, LEARNERS
 
 estimators, rows, columns = st.sampled_from(ALL), st.integers(0, 6), st.integers(0, 2)
 non_finite = st.sampled_from([(np.nan, "NaN"), (np.inf, "infinity"), (-np.inf, "infinity")])
@@ -18,7 +19,7 @@ def clean():
 
 
 @given(
-    estimators,
+    st.sampled_from(LEARNERS),
     rows,
     columns,
     non_finite,
@@ -51,7 +52,7 @@ def test_a_row_that_is_no_distribution_is_named(cls, row, total):
         cls().fit(X, D)
 
 
-@pytest.mark.parametrize("cls", ALL)
+@pytest.mark.parametrize("cls", LEARNERS)
 def test_wrong_shapes_and_text(cls):
     X, D = clean()
     for features, target, message in [
@@ -63,10 +64,39 @@ def test_wrong_shapes_and_text(cls):
             D,
             r"'Ely' at row 0, column 3 \('town'\)",
         ),
+        (pd.DataFrame({"a": 1, "day": pd.date_range("2020", periods=8)}), D, "dates.*'day'"),
+        (pd.DataFrame({"a": 1, "on": pd.date_range("2020", periods=8).date}), D, "'on'"),
+        (np.arange(8).astype("m8[s]")[:, None], D, "durations"),
+        (pd.DataFrame(X), pd.DataFrame(D)[::-1], "X and D have different indexes"),
         (X, pd.DataFrame(D).assign(note="x"), "'x' at row 0, column 3"),
     ]:
         with pytest.raises(ValueError, match=message):
             cls().fit(features, target)
+
+
+@pytest.mark.parametrize("cls", ALL)
+@pytest.mark.parametrize("fitted_before", [False, True])
+def test_a_failed_fit_leaves_no_model(cls, fitted_before):
+    X, D = clean()
+    model = cls().fit(X, D) if fitted_before else cls()
+    with pytest.raises(ValueError, match="X has 8 rows"):
+        model.fit(X, D[:5])
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+@pytest.mark.parametrize(
+    "groups, message",
+    [
+        ([1] * 7, "shape"),
+        (["a"] * 7 + [None], "missing at row 7"),
+        (pd.Series(range(8))[::-1], "X and groups have different indexes"),
+    ],
+)
+def test_bad_groups(groups, message):
+    X, D = clean()
+    with pytest.raises(ValueError, match=message):
+        L.BFGSLLD().fit(pd.DataFrame(X), D, groups=groups)
 
 
 def test_rounded_rows_are_renormalised():
@@ -109,4 +139,4 @@ def test_predictions_are_always_distributions(cls, data):
     votes = data.draw(arrays(int, (n, c), elements=st.integers(0, 5)))
     votes[:, 0] += ~votes.any(axis=1)
     P = cls().fit(X, L.normalize(votes)).predict(np.vstack([X, new]))
-    assert P.min() >= 0 and P.sum(axis=1) == pytest.approx(1)
+    assert P.min() > 0 and P.sum(axis=1) == pytest.approx(1)

@@ -18,7 +18,8 @@ def test_pt_bayes_is_bayes_rule_on_the_draws(planted):
     joint = np.array(
         [len(E) * multivariate_normal(E.mean(0), np.cov(E.T, ddof=0)).pdf(X) for E in examples]
     )
-    assert PTBayes().fit(X, D).predict(X) == pytest.approx((joint / joint.sum(axis=0)).T, abs=1e-4)
+    P = paper_methods()["PT-Bayes"].fit(X, D).predict(X)
+    assert pytest.approx((joint / joint.sum(axis=0)).T, abs=1e-4) == P
 
 
 def test_platt_scaling_is_logistic_regression():
@@ -43,9 +44,14 @@ def test_coupling_agrees_with_a_constrained_solver():
 def test_knn_is_the_mean_of_the_nearest_even_far_from_zero(planted):
     X, D = planted
     nearest = np.argsort(np.linalg.norm(X[1:] - X[0], axis=1))[:5]
-    assert AAkNN().fit(X[1:] + 1e8, D[1:]).predict(X[:1] + 1e8)[0] == pytest.approx(
+    assert AAkNN(calibrate=False).fit(X[1:] + 1e8, D[1:]).predict(X[:1] + 1e8)[0] == pytest.approx(
         D[1:][nearest].mean(axis=0)
     )
+
+
+def test_knn_weighs_its_neighbours():
+    model = AAkNN(k=2, calibrate=False).fit([[0], [1], [9]], np.eye(3), sample_weight=[3, 1, 50])
+    assert model.predict([[0.5]])[0] == pytest.approx([0.75, 0.25, 0])
 
 
 def test_network_gradient(planted):
@@ -83,7 +89,7 @@ def test_edl_minimises_its_triple_sum(planted):
         value == pytest.approx(by_hand(theta)) and gradient_error(by_hand, gradient, theta) < 1e-7
     )
     other = minimize(by_hand, np.zeros(6), method="Powell", tol=1e-12)
-    assert EDL().fit(X, D).coef_.ravel() == pytest.approx(other.x, abs=1e-3)
+    assert paper_methods()["EDL"].fit(X, D).coef_.ravel() == pytest.approx(other.x, abs=1e-3)
 
 
 @pytest.mark.parametrize("model", [PTBayes(), PTSVM(), AAkNN(), AABP(), EDL()], ids=str)
@@ -103,7 +109,9 @@ def test_paper_methods_have_the_published_names_and_settings():
         "LDLLC": {"lambda1": 0.005, "lambda2": 0.1, "init": "identity", "fit_intercept": False},
         "LDL-SCL": {"lambda1": 0.001, "lambda2": 0.001, "lambda3": 0.001, "solver": "gradient"},
         "IIS-LLD": {"l2": 0, "fit_intercept": False},
-        "PT-SVM": {"C": 1, "gamma": 0.01},
+        "PT-SVM": {"C": 1, "gamma": 0.01, "calibrate": False},
+        "AA-kNN": {"k": 5, "calibrate": False},
+        "EDL": {"xi1": 0.5, "xi2": 0.5, "standardize": False, "calibrate": False},
     }.items():
         assert settings.items() <= methods[name].get_params().items()
 
@@ -111,6 +119,6 @@ def test_paper_methods_have_the_published_names_and_settings():
 @pytest.mark.parametrize("n_draws, zeros", [(400, 0), (4100, 0), (4100, 60)])
 def test_pt_svm_learns_in_each_of_its_forms_even_far_from_zero(planted, n_draws, zeros):
     X, D = np.c_[planted[0], np.zeros((120, zeros))], planted[1]
-    near, far = (PTSVM(gamma=0.1, n_draws=n_draws).fit(X + a, D) for a in (0, 1e7))
+    near, far = (PTSVM(gamma=0.1, n_draws=n_draws, calibrate=False).fit(X + a, D) for a in (0, 1e7))
     assert far.predict(X + 1e7) == pytest.approx(near.predict(X), abs=0.005)
     assert near.score(X, D) > MeanDistribution().fit(X, D).score(X, D) / 2

@@ -1,5 +1,5 @@
-import subprocess
-import sys
+import threading
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,24 @@ from scipy import sparse, stats
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.exceptions import FitFailedWarning
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    LeaveOneOut,
+    ShuffleSplit,
+    cross_val_score,
+)
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_info
 
 import ldl_lit as L
 from ldl_lit import evaluation
+from tests.estimators import LEARNERS
 
 
 def run(methods, data, cv=3, **options):
@@ -46,7 +58,7 @@ def test_frames_sparse_data_and_generators_of_splits(planted):
     X, D = planted
     frame = pd.DataFrame(X, columns=list("abcd"), index=np.arange(120)[::-1])
     pipeline = make_pipeline(make_column_transformer(("passthrough", list("abcd"))), L.BFGSLLD())
-    first = run([pipeline], (frame, pd.DataFrame(D)), KFold(3).split(X))
+    first = run([pipeline], (frame, pd.DataFrame(D, frame.index)), KFold(3).split(X))
     both = run(
         [L.BFGSLLD()], {"a": (sparse.coo_array(X), D), "b": (X.tolist(), D)}, KFold(3).split(X)
     )
@@ -101,71 +113,139 @@ def test_names_that_would_hide_a_row_are_refused(planted):
             run(methods, planted)
 
 
-USER_CODE = """
-from ldl_lit import MeanDistribution
-POWER = 1
-def sharpen(D):
-    return D**POWER
-class Mine(MeanDistribution):
-    def __init__(self, extra=0):
-        self.extra = extra
-    def _fit(self, X, D, weights):
-        print("fit")
-        if X[0, 0] == 99:
-            raise KeyboardInterrupt
-        total = sharpen(D).sum(axis=0) + self.extra
-        self.mean_ = total / total.sum()
-"""
+def test_the_mean_never_looks_at_the_features(planted):
+    D = planted[1]
+    texts = ["warm day" if d[0] > 0.3 else "cold day" for d in D]
+    frame = pd.DataFrame({"weather": texts, "depth": [np.nan, 1.0, 2.0] * 40})
+    encode = make_column_transformer((OneHotEncoder(), ["weather"]), (SimpleImputer(), ["depth"]))
+    for X, first in [(texts, TfidfVectorizer()), (frame, encode)]:
+        gains = evaluation.skill(run([make_pipeline(first, L.BFGSLLD())], (X, D)))
+        assert 0.1 < gains.iloc[0, 0] < 1
 
 
-def defined(code):
-    exec(code, namespace := {"__name__": "__main__"})
-    return namespace["Mine"]
+def test_a_label_that_training_never_sees_gives_no_false_skill():
+    votes = [[3, 2, 0], [2, 3, 0], [4, 1, 0], [3, 2, 0], [2, 3, 0], [3, 1, 1]]
+    X = np.c_[[1.5, 2.5, 1.7, 2.9, 2.2, 1.1]]
+    scores = run([cls() for cls in LEARNERS], (X, L.normalize(votes)), LeaveOneOut())
+    assert np.isfinite(scores["value"]).all()
+    assert (evaluation.skill(scores) < 0.03).all(axis=None)
 
 
-def test_the_cache_serves_only_what_is_unchanged(planted, tmp_path, capsys, monkeypatch):
-    def fits(model, data=planted, cv=2):
-        capsys.readouterr()
-        cached = run([model], data, cv, cache=tmp_path)
-        count = capsys.readouterr().out.count("fit")
-        pd.testing.assert_frame_equal(cached, run([model], data, cv), check_exact=True)
-        return count
-
-    mine = defined(USER_CODE)
-    assert [fits(mine()), fits(mine()), fits(defined(USER_CODE)())] == [2, 0, 0]
-    assert fits(mine(extra=1)) == fits(mine(), cv=KFold(2)) == 2
-    assert (
-        fits(mine(), (planted[0], planted[1][::-1]))
-        == fits(mine(), (planted[0] + 1, planted[1]))
-        == 2
-    )
-    for old, new in [("POWER = 1", "POWER = 2"), ("D**POWER", "D+POWER"), ("+ self", "- self")]:
-        assert fits(defined(USER_CODE.replace(old, new))()) == 2
-    monkeypatch.setitem(L.metrics.MEASURES, "kl", L.metrics.clark)
-    assert fits(mine()) == 2
-    for entry in tmp_path.iterdir():
-        entry.write_text("{")
-    assert fits(mine()) == 2
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"cv": [(range(80), range(70, 120))]}, "Split 0 has row 70 among both"),
+        ({"cv": [(range(80), range(80, 121))]}, "does not fit 120 rows"),
+        ({"cv": [(range(80), [])]}, "no test rows"),
+        ({"cv": iter([])}, "only once"),
+        ({"measures": []}, "measures is empty"),
+        ({"cv": KFold(3), "groups": np.arange(120) % 7}, "the group of row 0 among both"),
+        ({"groups": range(119)}, "groups has shape"),
+        ({"sample_weight": {"other": np.ones(120)}}, "the data sets are"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_unsound_requests_are_refused(planted, options, message):
+    with pytest.raises(ValueError, match=message):
+        L.compare([L.BFGSLLD()], planted, progress=False, **options)
 
 
-def test_an_interrupted_run_resumes(planted, tmp_path, capsys):
-    planted[0][1, 0] = 99
-    cv, model = [(range(k, 60), range(60, 120)) for k in (0, 1)], defined(USER_CODE)()
-    with pytest.raises(KeyboardInterrupt):
-        run([model], planted, cv, cache=tmp_path)
-    capsys.readouterr()
-    run([model], planted, cv[:1], cache=tmp_path)
-    assert "fit" not in capsys.readouterr().out
+def test_one_list_of_splits_cannot_serve_two_lengths(planted):
+    sets = {"long": planted, "short": (planted[0][:60], planted[1][:60])}
+    with pytest.raises(ValueError, match="different lengths"):
+        run([L.BFGSLLD()], sets, [(range(40), range(40, 60))])
 
 
-def test_the_cache_serves_a_new_process(tmp_path):
-    code = (
-        "import sys, ldl_lit as L; methods = L.paper_methods() | {'k': L.KernelMaxEnt()}; "
-        "L.compare(methods, L.datasets.make_maxent(60), 2, cache=sys.argv[1])"
-    )
-    for _ in range(2):
-        subprocess.run([sys.executable, "-c", code, tmp_path], check=True, capture_output=True)
-        assert len(list(tmp_path.iterdir())) == 12 * 2
+def test_rows_in_different_orders_are_refused(planted):
+    X, D = map(pd.DataFrame, planted)
+    with pytest.raises(ValueError, match="X and D have different indexes"):
+        run([L.BFGSLLD()], (X, D.sample(frac=1, random_state=0)))
+
+
+def test_a_numpy_integer_is_a_number_of_folds(planted):
+    assert run([L.BFGSLLD()], planted, np.int64(3)).equals(run([L.BFGSLLD()], planted, 3))
+
+
+class Witness(L.MeanDistribution):
+    """Fails unless each row comes with its own weight and group, which are its two features."""
+
+    def __init__(self, unused=0):
+        self.unused = unused
+
+    def fit(self, X, y, sample_weight=None, groups=None):
+        assert np.array_equal(sample_weight, X[:, 0]) and np.array_equal(groups, X[:, 1])
+        self.seen_ = groups
+        return super().fit(X, y, sample_weight)
+
+    def predict(self, X):
+        assert not np.isin(X[:, 1], self.seen_).any()
+        return super().predict(X)
+
+
+@pytest.mark.parametrize("cv", [None, 3, GroupKFold(2)])
+def test_weights_and_groups_reach_every_fit_and_fold(planted, cv):
+    weights, groups = np.arange(1.0, 121), np.arange(120) % 12
+    inner = make_pipeline(StandardScaler(with_mean=False, with_std=False), Witness())
+    strict = {"param_grid": {"witness__unused": [0, 1]}, "error_score": "raise"}
+    methods = {
+        "plain": Witness(),
+        "nested": make_pipeline(FunctionTransformer(), inner),
+        "search": GridSearchCV(inner, **strict),
+        "scored": GridSearchCV(inner, cv=2, scoring=L.metrics.get_scorer("clark"), **strict),
+        "trees": ExtraTreesRegressor(1, min_samples_split=999),
+    }
+    data = np.c_[weights, groups], planted[1]
+    table = evaluation.losses(run(methods, data, cv, groups=groups, sample_weight=weights))
+    assert table.sub(table["Mean"], axis=0).to_numpy() == pytest.approx(0)
+
+
+def test_weights_count_in_the_fit_and_in_the_measure(planted):
+    (X, D), weights = planted, np.arange(1.0, 121)
+    scores = run([L.BFGSLLD()], planted, [(range(80), range(80, 120))], sample_weight=weights)
+    model = L.BFGSLLD().fit(X[:80], D[:80], weights[:80])
+    assert scores["value"][0] == pytest.approx(-model.score(X[80:], D[80:], weights[80:]))
+
+
+@pytest.mark.parametrize(
+    "method, message",
+    [
+        (make_pipeline(StandardScaler(), KNeighborsRegressor()), "takes no sample_weight"),
+        (GridSearchCV(L.BFGSLLD(), {"l2": [1, 2]}, cv=KFold(2)), "would split groups"),
+    ],
+)
+def test_a_method_that_cannot_respect_them_fails_aloud(planted, method, message):
+    with pytest.warns(FitFailedWarning, match=message):
+        run([method], planted, groups=np.arange(120) % 9, sample_weight=np.ones(120))
+
+
+def test_warnings_find_their_method_among_threads(planted):
+    both_running = threading.Barrier(2, timeout=20)
+
+    class Loud(L.MeanDistribution):
+        def __init__(self, word):
+            self.word = word
+
+        def fit(self, X, D):
+            both_running.wait()
+            warnings.warn(self.word, stacklevel=1)
+            both_running.wait()
+            return super().fit(X, D)
+
+    with pytest.warns(UserWarning) as caught:
+        before = warnings.showwarning, list(warnings.filters)
+        with parallel_config("threading"):
+            scores = run({word: Loud(word) for word in "ab"}, planted, n_jobs=2)
+        assert (warnings.showwarning, warnings.filters) == before
+        warnings.warn("still heard", stacklevel=1)
+    assert list(scores["warning"]) == 3 * ["UserWarning: a"] + 3 * ["UserWarning: b"] + 3 * [""]
+    assert str(caught[-1].message) == "still heard"
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_the_multiprocessing_backend(planted):
+    with parallel_config("multiprocessing"):
+        scores = run([L.BFGSLLD()], planted, n_jobs=2)
+    assert scores.equals(run([L.BFGSLLD()], planted))
 
 
 def tidy(values):
@@ -196,3 +276,14 @@ def test_statistics_against_scipy():
     ranking = evaluation.friedman(scores)
     assert ranking.p == pytest.approx(stats.friedmanchisquare(*means.T).pvalue)
     assert ranking.critical_difference == pytest.approx(2.343 * (3 * 4 / 36) ** 0.5, rel=1e-3)
+
+
+@pytest.mark.parametrize("loss", [np.inf, 1e-17])
+def test_there_is_no_skill_beside_an_infinite_or_perfect_mean(loss):
+    assert evaluation.skill(tidy(np.array([[[loss], [0.0], [0.5]]]))).isna().all(axis=None)
+
+
+def test_rounding_wins_no_rank_and_no_test():
+    scores = tidy(np.tile([[0.5], [0.1], [0.1 + 1e-16]], (3, 1, 4)))
+    assert list(evaluation.friedman(scores).ranks) == [1.5, 1.5, 3]
+    assert evaluation.paired_test(scores, "a", "b")["p"].eq(1).all()

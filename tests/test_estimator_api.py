@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_info
 
 import ldl_lit as L
 from ldl_lit import metrics
-from tests.estimators import ALL, SAFE
+from tests.estimators import ALL, MAXENT
+from tests.hard_data import CASES, subjects
 
 every = pytest.mark.parametrize("cls", ALL)
 
@@ -64,6 +65,14 @@ def test_overflowing_scores_are_refused(planted):
         L.BFGSLLD().fit(X / 1e6, D).predict(np.array([X[0], np.full(4, 1e307)]))
 
 
+def test_groups_are_routed_without_being_asked_for():
+    X, D, groups = subjects(np.random.default_rng(0))
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = make_pipeline(StandardScaler(), L.BFGSLLD()).fit(X, D, groups=groups)
+    by_prefix = make_pipeline(StandardScaler(), L.BFGSLLD()).fit(X, D, bfgslld__groups=groups)
+    assert routed[-1].l2_ == by_prefix[-1].l2_ > 10 * L.BFGSLLD().fit(X, D).l2_
+
+
 def test_weights_can_be_routed(planted):
     with sklearn.config_context(enable_metadata_routing=True):
         model = (
@@ -83,7 +92,7 @@ def test_every_container_gives_the_same_model_and_is_left_alone(planted, cls):
     assert cls().fit(X, np.float32(D)).predict(X) == pytest.approx(expected, abs=0.01)
 
 
-@pytest.mark.parametrize("cls", SAFE)
+@every
 @pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
 def test_sparse_features_give_the_same_model(planted, cls, form):
     X, D = np.maximum(planted[0] - 0.2, 0) + [0, 0, 0, 1e6], planted[1]
@@ -91,10 +100,18 @@ def test_sparse_features_give_the_same_model(planted, cls, form):
     model = cls().fit(S, D)
     assert np.array_equal(S.toarray(), X)
     assert model.predict(S) == pytest.approx(model.predict(X))
-    assert model.score(X, D) == pytest.approx(cls().fit(X, D).score(X, D), rel=0.03)
+    assert model.predict(S) == pytest.approx(cls().fit(X, D).predict(X), abs=1e-9)
 
 
-@pytest.mark.parametrize("cls", [*SAFE, L.EDL])
+@pytest.mark.parametrize("cls", [L.BFGSLLD, L.LDLSCL, L.KernelMaxEnt, L.AAkNN, L.AABP, L.PTSVM])
+def test_so_do_features_that_are_large_enough_to_be_kept_sparse(cls):
+    X, D, _ = CASES["words and categories"](np.random.default_rng(0))
+    X = np.hstack([X, np.zeros((400, 2200))])
+    by_dense, by_sparse = (cls().fit(form(X), D) for form in (np.asarray, sparse.csc_array))
+    assert by_sparse.predict(sparse.coo_array(X)) == pytest.approx(by_dense.predict(X), abs=1e-9)
+
+
+@pytest.mark.parametrize("cls", [*MAXENT, L.EDL])
 def test_50000_sparse_features_are_never_made_dense(cls):
     rng = np.random.default_rng(0)
     signal = rng.integers(2, size=(400, 2))
@@ -145,9 +162,9 @@ def test_seeds_pickles_and_global_generators(planted, cls, seed):
         L.MeanDistribution(),
         L.BFGSLLD(1.0, standardize=True),
         L.IISLLD(1.0),
-        L.EDL(),
+        L.EDL(0.5, 0.5, calibrate=False),
         L.COSLDL(0.2, 1.0),
-        L.LDLSCL(1, lambda1=1.0, code_ridge=1.0, calibrate=False),
+        L.LDLSCL(1, lambda1=1.0, lambda2=0.001, code_ridge=1.0, calibrate=False),
     ],
     ids=str,
 )
@@ -158,7 +175,7 @@ def test_at_fixed_settings_a_weight_is_a_repeated_row(planted, model):
     assert weighted == pytest.approx(repeated, abs=1e-3)
 
 
-@pytest.mark.parametrize("cls", [cls for cls in ALL if cls is not L.AAkNN])
+@every
 def test_heavy_rows_win(planted, cls):
     X, D = np.tile(planted[0], (2, 1)), np.repeat([[0.8, 0.2], [0.2, 0.8]], 120, axis=0)
     P = cls().fit(X + 3, D, sample_weight=np.repeat([9, 1], 120)).predict(X + 3)
@@ -168,7 +185,7 @@ def test_heavy_rows_win(planted, cls):
 def test_concurrent_fits_restore_the_thread_limits(planted):
     before = threadpool_info()
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda cls: cls().fit(*planted), 5 * SAFE))
+        list(pool.map(lambda cls: cls().fit(*planted), 5 * MAXENT))
     assert threadpool_info() == before
 
 

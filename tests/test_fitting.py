@@ -12,12 +12,13 @@ from sklearn.linear_model import Ridge
 import ldl_lit as L
 from ldl_lit.fitting.calibration import calibrate
 from ldl_lit.fitting.design import Design
-from ldl_lit.fitting.folds import folds, stratified_folds
+from ldl_lit.fitting.folds import Units, stratified_folds
 from ldl_lit.fitting.objectives import data_loss
 from ldl_lit.fitting.regression import by_folds, by_rows
+from ldl_lit.fitting.storage import order_statistics
 from ldl_lit.objective import cross_entropy, gradient_error, kl_loss
 from ldl_lit.refinements import calibration_loss, whitened
-from tests.estimators import LINEAR, SAFE, Smooth
+from tests.estimators import LINEAR, MAXENT, Smooth
 from tests.hard_data import CASES, draw
 
 rng = np.random.default_rng(0)
@@ -49,24 +50,48 @@ def test_whitening_is_a_change_of_variables(planted):
 def test_leave_one_out_equals_refitting(planted, intercept, form):
     X, D = planted[0] * (planted[0] > 0.3), planted[1]
     design = Design(form(X), WEIGHTS, intercept=intercept, standardize=False)
-    fit = next(by_rows(design, D, np.array([2.0])))
+    units = Units.of(X, D)
+    fit = next(by_rows(design, D, np.array([2.0]), units))
     refit = Ridge(2.0, fit_intercept=intercept).fit(X[1:], D[1:], WEIGHTS[1:])
     assert D[0] - fit.misses[0] == pytest.approx(refit.predict(X[:1])[0])
-    held = folds(120, 3)[0]
+    held = units.folds(design.n_folds)[0]
     refit.fit(X[~held], D[~held], WEIGHTS[~held])
-    folded = next(by_folds(design, D, np.array([2.0])))
-    assert (D - folded.misses)[held] == pytest.approx(refit.predict(X[held]), abs=1e-3)
+    folded = next(by_folds(design, D, np.array([2.0]), units))
+    assert (D - folded.misses)[held] == pytest.approx(refit.predict(X[held]))
 
 
-def test_folds_hold_out_every_row_once():
-    classes = np.repeat([0, 1], [30, 3])
+def test_folds_without_a_gram_matrix_equal_refitting():
+    X, D = draw(np.random.default_rng(0), n=30, q=2100)
+    design, units = Design(X, standardize=False), Units.of(X, D)
+    held = units.folds(design.n_folds)[0]
+    folded = next(by_folds(design, D, np.array([500.0]), units))
+    expected = Ridge(500.0).fit(X[~held], D[~held]).predict(X[held])
+    assert (D - folded.misses)[held] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_row_is_left_out_with_its_copies(planted):
+    rows = np.r_[0, 0, :120]
+    X, D = planted[0][rows], planted[1][rows]
+    fit = next(by_rows(Design(X, standardize=False), D, np.array([2.0]), Units.of(X, D)))
+    assert D[0] - fit.misses[0] == pytest.approx(Ridge(2.0).fit(X[3:], D[3:]).predict(X[:1])[0])
+
+
+def test_folds_hold_out_every_row_once(planted):
+    classes, units = np.repeat([0, 1], [117, 3]), Units.of(*planted)
     for masks in (
-        folds(33, 3),
-        folds(33, 3, np.random.default_rng(0)),
+        units.folds(3),
+        units.folds(3, np.random.default_rng(0)),
         stratified_folds(classes, 3),
     ):
-        assert (np.sum(masks, axis=0) == 1).all() and (np.sum(masks, axis=1) == 11).all()
+        assert (np.sum(masks, axis=0) == 1).all() and (np.sum(masks, axis=1) == 40).all()
     assert [classes[held].sum() for held in masks] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_order_statistics_are_those_of_sorting(form):
+    X = np.random.default_rng(0).integers(-3, 4, (9, 40)) * 1.0
+    X[:, :3] = np.abs(X[:, :3]) * [0, 1, -1]
+    assert np.array_equal(order_statistics(form(X), list(range(9))), np.sort(X, axis=0))
 
 
 def test_gradient_of_the_calibration_loss(planted):
@@ -89,7 +114,7 @@ def test_there_is_one_ridge_rule(case, intercept):
     assert L.COSLDL(fit_intercept=intercept).fit(X, D).lambda2_ == expected
 
 
-@pytest.mark.parametrize("cls", [*SAFE, Smooth])
+@pytest.mark.parametrize("cls", [*MAXENT, Smooth, L.EDL])
 @pytest.mark.parametrize("case", ["mixed units", "times 1e-6", "wide one-hot", "noise"])
 def test_a_model_refitted_with_its_chosen_values_is_the_same(cls, case):
     X, D, _ = CASES[case](np.random.default_rng(0))

@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.spatial import distance
 from scipy.stats import entropy
+from sklearn.metrics import check_scoring
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 
-from ldl_lit import metrics, normalize
+from ldl_lit import BFGSLLD, metrics, normalize
 
 REFERENCES = {
     "euclidean": distance.euclidean,
@@ -65,3 +68,31 @@ def test_normalize_keeps_names_and_leaves_its_input_alone():
     votes = pd.DataFrame({"a": [1, 0], "b": [3, 2]}, index=["x", "y"])
     assert normalize(votes).loc["x"].to_dict() == {"a": 0.25, "b": 0.75}
     assert votes.loc["x", "b"] == 3
+
+
+def test_labelled_inputs_that_contradict_each_other_are_refused():
+    P = pd.DataFrame(np.random.default_rng(0).dirichlet([1, 1, 1], 9), columns=list("abc"))
+    for first, second in [
+        (P, P[::-1]),
+        (P[1:5], P[5:]),
+        (P, P[list("cab")]),
+        (P, P.rename(columns={"c": "d"})),
+        (P.iloc[0], P.iloc[0][::-1]),
+    ]:
+        with pytest.raises(ValueError, match="different (indexes|orders)"):
+            metrics.kl(first, second)
+    with pytest.raises(ValueError, match="sample_weight"):
+        metrics.kl(P, P, sample_weight=P["a"][::-1])
+    assert metrics.kl(P[5:], pd.DataFrame(P[5:].to_numpy())) == 0
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_a_scorer_checks_the_labels_of_a_nested_estimator(planted, several):
+    X, D = planted[0], pd.DataFrame(planted[1], columns=list("abc"))
+    model = GridSearchCV(make_pipeline(BFGSLLD()), {}, cv=2).fit(X, D)
+    scorer = metrics.get_scorer("kl")
+    scorer = check_scoring(model, {"kl": scorer} if several else scorer)
+    score = scorer(model, X, D)
+    assert (score["kl"] if several else score) == model.score(X, D)
+    with pytest.raises(ValueError, match="different orders"):
+        scorer(model, X, D[list("cba")])

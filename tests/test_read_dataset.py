@@ -54,7 +54,7 @@ def test_files_as_people_save_them(read, text):
         (CLEAN.replace("0,8", ",8"), "row 3, column 'yes' is empty"),
         (CLEAN.replace("0,8", "n/a,8"), "row 3, column 'yes' holds 'n/a'"),
         (CLEAN.replace("0,8", "-1,8"), "row 3.*negative"),
-        (CLEAN.replace("0,8", "0,0"), "row 3 is all zero"),
+        (CLEAN.replace("0,8", "0,0"), r"1 of 3 rows have no votes \(row 3\)"),
         (CLEAN.replace("3,1", "75%,25"), "no % sign"),
         (CLEAN.replace("0,8", "0,8,9"), "line 3"),
         (CLEAN.replace("höhe", "size"), "2 columns called 'size'"),

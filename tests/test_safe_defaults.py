@@ -3,11 +3,15 @@ import pytest
 from sklearn.model_selection import ShuffleSplit
 
 from ldl_lit import COSLDL, LDLSCL, compare
-from ldl_lit.datasets import BENCHMARKS, YEAST
+from ldl_lit.datasets import BENCHMARKS, YEAST, load_dataset
 from ldl_lit.evaluation import mean_losses, skill
 from ldl_lit.tables import load_published
-from tests.estimators import SAFE
+from tests.estimators import BASELINES, MAXENT
 from tests.hard_data import CASES, draw, one_hot
+
+
+def defaults():
+    return [cls() for cls in MAXENT + BASELINES]
 
 
 def run(methods, data, n_splits, **options):
@@ -15,11 +19,15 @@ def run(methods, data, n_splits, **options):
     return compare(methods, data, cv, progress=False, **options)
 
 
+def assert_safe(gains, has_signal):
+    assert (gains > -0.03).all(), gains
+    assert not has_signal or (gains[[cls.__name__ for cls in MAXENT]] > 0.15).all(), gains
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_defaults_on_hard_data(case):
     X, D, has_signal = CASES[case](np.random.default_rng(0))
-    gains = skill(run([cls() for cls in SAFE], (X, D), 5)).iloc[0].drop("Mean")
-    assert (gains > (0.15 if has_signal else -0.03)).all(), gains
+    assert_safe(skill(run(defaults(), (X, D), 5, n_jobs=2)).iloc[0], has_signal)
 
 
 @pytest.mark.parametrize("n, q, strength", [(80, 40, 1), (64, 200, 3)])
@@ -29,7 +37,7 @@ def test_defaults_on_tiny_one_hot_data_judged_by_many_fresh_rows(n, q, strength)
         X, D = draw(rng := np.random.default_rng(seed), n + 1000, q, strength=strength)
         sets[seed] = X, one_hot(rng, D)
     cv = [(range(n), range(n, n + 1000))]
-    gains = skill(compare([cls() for cls in SAFE], sets, cv, progress=False))
+    gains = skill(compare(defaults(), sets, cv, n_jobs=2, progress=False))
     assert (gains > -0.03).all(axis=None), gains
 
 
@@ -37,8 +45,14 @@ def test_defaults_on_tiny_one_hot_data_judged_by_many_fresh_rows(n, q, strength)
 @pytest.mark.slow
 @pytest.mark.parametrize("name", list(filter(BENCHMARKS.get, BENCHMARKS)))
 def test_defaults_on_the_benchmarks(name):
-    gains = skill(run([cls() for cls in SAFE], name, 2, n_jobs=2)).iloc[0].drop("Mean")
-    assert (gains > (-0.03 if name.startswith("Yeast") else 0.15)).all(), gains
+    gains = skill(run(defaults(), name, 2, n_jobs=2)).iloc[0]
+    assert_safe(gains, has_signal=not name.startswith("Yeast"))
+
+
+@pytest.mark.data
+def test_baselines_on_few_yeast_rows():
+    data = load_dataset("Yeast_alpha")
+    assert_safe(skill(run(defaults(), (data.data[:500], data.target[:500]), 2)).iloc[0], False)
 
 
 @pytest.mark.data

@@ -7,7 +7,6 @@ import pytest
 from scipy.special import softmax
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ldl_lit import AAkNN
 from tests.estimators import ALL
 
 
@@ -25,9 +24,8 @@ def onto_simplex(y):
 class AnyTarget:
     """Adds a reference label to y and applies softmax; `predict` undoes that."""
 
-    def fit(self, X, y, sample_weight=None):
-        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        super().fit(X, onto_simplex(y), **weights)
+    def fit(self, X, y, sample_weight=None, groups=None):
+        super().fit(X, onto_simplex(y), sample_weight, groups=groups)
         self.flat_ = np.asarray(y).ndim == 1
         return self
 
@@ -42,34 +40,20 @@ class AnyTarget:
         ).mean() / np.var(y)
 
 
-class AnyTargetWithoutWeights(AnyTarget):
-    def fit(self, X, y):
-        return super().fit(X, y)
-
-
 def adapted(cls):
-    adapter = AnyTargetWithoutWeights if cls is AAkNN else AnyTarget
     subclass = type(
-        cls.__name__, (adapter, cls), {"__module__": __name__, "__qualname__": f"Any{cls.__name__}"}
+        cls.__name__,
+        (AnyTarget, cls),
+        {"__module__": __name__, "__qualname__": f"Any{cls.__name__}"},
     )
     globals()[subclass.__qualname__] = subclass  # where pickle looks for it
     return subclass()
 
 
 def expected_failures(estimator):
-    name, failures = type(estimator).__name__, {}
-    reason = None
-    if name.startswith("PT"):
-        reason = "the number of examples drawn, and the draw itself, depend on the number of rows"
-    elif name not in ("MeanDistribution", "EDL", "AAkNN"):
-        reason = "tuning holds out a weighted row whole, but a repeated row one copy at a time"
-    if reason:
-        failures = {
-            f"check_sample_weight_equivalence_on_{x}_data": reason for x in ("dense", "sparse")
-        }
-    if name in ("MeanDistribution", "PTBayes", "PTSVM"):
-        failures["check_regressors_train"] = "asks for R2 > 0.5, beyond a mean or 200 drawn labels"
-    return failures
+    if type(estimator).__name__ in ("MeanDistribution", "PTBayes", "PTSVM"):
+        return {"check_regressors_train": "asks for R2 > 0.5, beyond a mean or 200 drawn labels"}
+    return {}
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
@@ -80,9 +64,8 @@ def test_scikit_learn_check(estimator, check):
 
 @pytest.mark.parametrize("cls", ALL)
 def test_the_adapter_hides_no_difference_in_signature(cls):
-    adapter = AnyTargetWithoutWeights if cls is AAkNN else AnyTarget
     for method in ("fit", "score"):
         ours, adapters = (
-            list(inspect.signature(getattr(c, method)).parameters) for c in (cls, adapter)
+            list(inspect.signature(getattr(c, method)).parameters) for c in (cls, AnyTarget)
         )
         assert ours == [*adapters, "D"]

@@ -33,6 +33,12 @@ def test_an_infinite_score_is_shown_as_such():
     assert "inf (2)" in repr(ResultTable(scores(values=(0.1, np.inf))))
 
 
+def test_rounding_is_a_tie_and_infinity_never_wins():
+    assert list(ResultTable(scores(values=(0.4, 0.4 + 2e-16))).summary["rank"]) == [1] * 4
+    text = ResultTable(scores().query("measure == 'kl'").assign(value=np.inf)).to_markdown()
+    assert text.count("| inf |") == 2 and "**" not in text
+
+
 def test_names_stay_text(tmp_path):
     table = ResultTable(scores(NASTY))
     table.save(tmp_path / "t")

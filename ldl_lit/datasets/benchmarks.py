@@ -2,19 +2,24 @@
 
 import os
 import re
+import warnings
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pooch
 from sklearn.utils import Bunch
 
+from ldl_lit.datasets.downloads import download_file, has_checksum
 from ldl_lit.datasets.files import read_dataset
 
 ADDRESS = (
     "https://raw.githubusercontent.com/SpriteMisaka/PyLDL/"
     "082937638e075b35d349a2e69e36219d52512dc8/datasets/"
 )
-TIMEOUT = 15  # seconds of silence before a download is given up
+SCENE_ADDRESS = (
+    "https://raw.githubusercontent.com/yunan-ML/LDL-LRR/"
+    "21d70d9afd5e064f2fa38dd8e0e27834242466e6/datasets/"
+)
+SCENE_COPY = "ns.mat"  # in float32, and with its own name for the labels
 
 #: Each benchmark's name, and the SHA-256 of its file where that is known.
 BENCHMARKS: dict[str, str | None] = {
@@ -31,8 +36,15 @@ BENCHMARKS: dict[str, str | None] = {
     "Yeast_spo": "5a0bf3c55f268b24ff8b846a135befe2bc25ed085a46fc1c4b7f4c1f4c8ff16f",
     "Yeast_spo5": "24e55ad6a9e68fcf80880e526c617ef44bd496022b99e49e397356e6b5e520ad",
     "Yeast_spoem": "925259095ffe88269661e39fdeea39e558954356817b0480d777a98bbc917ca1",
+    "Natural_Scene": "a0398a8277cae4fa80415763e92ab973d531ac2a8048264d243cbe8103dfd65a",
+    "SCUT_FBP": "2851c11a0b98ad84483784230b597eca81108583b60ed3cc8674816ab48c03de",
+    "emotion6": "2cc3b82d142b5eb27509105540390a8a7de2d6780b898d8e69c29a12a2e409a5",
     "Human_Gene": None,
-    "Natural_Scene": None,
+}
+#: The files that we know only by the ids that git gives them.
+BLOB_IDS = {
+    "Human_Gene.mat": "6b280e60ec8c4a18e52f62064daa43ddb65d06ae",
+    "Natural_Scene.mat": "dbcd075e2ca9f6627cfe026a276181646f4d0527",
 }
 #: The eight Yeast sets that both papers use, in their order.
 YEAST = tuple(f"Yeast_{x}" for x in ["alpha", "cdc", "elu", "diau", "heat", "spo", "cold", "dtt"])
@@ -51,14 +63,18 @@ def _canonical(name: str) -> str:
     )
 
 
-def _download(name: str, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT)
-    with TemporaryDirectory(dir=target.parent) as scratch:
-        url = ADDRESS + target.name
-        draft = pooch.retrieve(url, BENCHMARKS[name], target.name, scratch, downloader=downloader)
-        read_dataset(draft)  # a file without a checksum must at least be readable
-        Path(draft).replace(target)
+def _checksum(name: str, file: str) -> str:
+    return BLOB_IDS.get(file) or str(BENCHMARKS[name])
+
+
+def _verified(name: str, path: Path, url: str) -> Path:
+    if not has_checksum(path, _checksum(name, path.name)):
+        message = f"{path} does not have the published checksum."
+        if path.name not in BLOB_IDS:
+            raise ValueError(f"{message} Delete it, or replace it with {url}")
+        # These two circulate in several versions, and a user's own copy is not ours to refuse.
+        warnings.warn(f"{message} Results may differ from the published ones.", stacklevel=3)
+    return path
 
 
 def fetch_dataset(name: str, *, download: bool = True) -> Path:
@@ -77,26 +93,25 @@ def fetch_dataset(name: str, *, download: bool = True) -> Path:
     Path
     """
     name = _canonical(name)
-    folder, cached = os.environ.get("LDL_LIT_DATA"), pooch.os_cache("ldl_lit") / f"{name}.mat"
-    places = [Path(folder).expanduser() / cached.name, cached] if folder else [cached]
-    for path in places:
-        if path.is_file():
-            if BENCHMARKS[name] not in (None, pooch.file_hash(str(path))):
-                raise ValueError(
-                    f"{path} does not have the published checksum. "
-                    f"Delete it, or replace it with {ADDRESS}{path.name}"
-                )
-            return path
+    address, file = (
+        (SCENE_ADDRESS, SCENE_COPY) if name == "Natural_Scene" else (ADDRESS, f"{name}.mat")
+    )
+    url, cache = address + file, Path(pooch.os_cache("ldl_lit"))
+    own = os.environ.get("LDL_LIT_DATA")
+    folders = [Path(own).expanduser(), cache] if own else [cache]
+    for folder in folders:
+        for path in (folder / f"{name}.mat", folder / file):
+            if path.is_file():
+                return _verified(name, path, url)
     reason = "downloading is switched off"
     if download and not os.environ.get("LDL_LIT_OFFLINE"):
         try:
-            _download(name, cached)
-            return Path(cached)
+            return download_file(url, _checksum(name, file), cache / file)
         except (OSError, ValueError) as error:
             reason = f"the download failed ({error})"
     raise FileNotFoundError(
-        f"{cached.name} is needed. Run `make data`, or fetch {ADDRESS}{cached.name} and put it in "
-        f"{places[0].parent}, or set LDL_LIT_DATA to a folder that has it. Just now {reason}."
+        f"{file} is needed. Run `make data`, or fetch {url} and put it in {folders[0]}, "
+        f"or set LDL_LIT_DATA to a folder that has it. Just now {reason}."
     )
 
 
@@ -116,4 +131,7 @@ def load_dataset(name: str, *, download: bool = True) -> Bunch:
     Bunch
         `data` of shape (n, q) and `target` of shape (n, c), with their names.
     """
-    return read_dataset(fetch_dataset(name, download=download))
+    path = fetch_dataset(name, download=download)
+    data = read_dataset(path, "label_distribution" if path.name == SCENE_COPY else "labels")
+    data.name = _canonical(name)
+    return data

@@ -1,134 +1,100 @@
 """Turn a table's cells into features and label amounts, refusing whatever is in doubt."""
 
-import re
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ldl_lit.datasets.sheets import Table, key
-from ldl_lit.validation import Array
-
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|idx|index|uid|key)([\W_]|$)|^(row|no\.?|nr|#)$)|[a-z]I[dD]$"
-)
-SUMMARY = re.compile(r"(grand |sub-? ?)?(totals?|sum|average|mean):?")
-GROUPED = r"[-+]?[1-9]\d{0,2}(?:MARK\d{3})+"  # 1,234 or 1.234
-SPACED = re.compile(GROUPED.replace("MARK", r"\s") + r"([.,]\d+)?")  # 1 234
+from ldl_lit.datasets import slips
+from ldl_lit.datasets.cells import Cells, decimal_mark, refuse
+from ldl_lit.datasets.sheets import key
 
 
-def _pick(cells: pd.DataFrame, names: list[str]) -> list[str]:
+def _pick(table: pd.DataFrame, names: list[str]) -> list[Any]:
     """The headings that `names` refer to."""
-    picked = []
+    by_key, picked = defaultdict(list), []
+    for heading in table:
+        by_key[key(heading)].append(heading)
     for name in names:
-        matches = [str(h) for h in cells if key(h) == key(name)]
-        matches = [h for h in matches if h == name] or matches
+        matches = [h for h in by_key[key(name)] if h == name] or by_key[key(name)]
         if len(matches) != 1:
             count = f"{len(matches)} columns" if matches else "no column"
-            raise ValueError(f"the header has {count} called {name!r}: {list(cells)}.")
+            raise ValueError(f"the header has {count} called {name!r}: {list(table)[:50]}.")
         picked.append(matches[0])
+    if twice := [name for name, count in Counter(picked).items() if count > 1]:
+        raise ValueError(f"column {twice[0]!r} is named twice.")
     return picked
 
 
-def _decimal_mark(cells: pd.DataFrame, point_may_group: bool) -> tuple[str, bool]:
-    """The decimal mark, and whether the numbers prove it, so that the other mark is grouping."""
-    typed = pd.Series([c for c in cells.to_numpy().ravel() if isinstance(c, str)], dtype=str)
-    typed = typed.str.rstrip("% \u00a0")
-    grouped = {mark: typed.str.fullmatch(GROUPED.replace("MARK", f"[{mark}]")) for mark in ".,"}
-    for mark in ".,":
-        if (typed.str.fullmatch(rf"[-+]?[\d.,]*[{mark}]\d+([eE].+)?") & ~grouped[mark]).any():
-            return mark, True
-    if point_may_group and grouped["."].any():
-        raise ValueError(
-            f"{typed[grouped['.']].iloc[0]!r} could be a decimal or a number of thousands. "
-            'Pass decimal="." or decimal=",".'
-        )
-    return ".", False
+def _row_ids(table: pd.DataFrame, index: list[Any], from_file: bool) -> pd.Index:
+    """The `index` columns. A file's whole numbers become such, unless a leading 0 would be lost."""
+    ids = table[index].copy()
+    for name in index if from_file else []:
+        if ids[name].astype(str).str.fullmatch(r"0|[1-9]\d{0,17}").all():
+            ids[name] = ids[name].astype("int64")
+    return ids.set_index(index).index if index else table.index
 
 
-def _numbers(column: pd.Series, mark: str, proven: bool) -> pd.Series:
-    """The column as floats, with NaN for each cell that is not a number."""
-    other = "," if mark == "." else "."
-    grouped = re.compile(GROUPED.replace("MARK", f"[{other}]") + rf"([{mark}]\d*)?")
-
-    def parse(cell: Any) -> float:
-        if not isinstance(cell, str):
-            return float(cell) if type(cell) in (int, float) else np.nan
-        text = cell.replace("\u2212", "-").removesuffix("%").strip()
-        if proven and grouped.fullmatch(text):
-            text = text.replace(other, "")
-        try:
-            value = np.nan if other in text or "_" in text else float(text.replace(mark, "."))
-        except ValueError:
-            return np.nan
-        return value / 100 if cell.endswith("%") else value
-
-    return column.map(parse).astype(float)
+def _label_amounts(labels: Cells) -> pd.DataFrame:
+    """The votes, with zeros in the rows that have none."""
+    refuse(labels.raw, labels.not_numbers, "which is not a finite number.")
+    refuse(labels.raw, labels.values < 0, "which is a negative degree.")
+    voted = (labels.values > 0).to_numpy().any(axis=1, keepdims=True)
+    refuse(labels.raw, labels.gaps & voted, "beside other votes. Write 0 for none.")
+    labels.refuse_bare_percentages(axis=None)
+    return labels.values.fillna(0)
 
 
-def _refuse_summary_rows(cells: pd.DataFrame, amounts: Array) -> None:
-    named = cells.iloc[-3:].map(lambda cell: bool(SUMMARY.fullmatch(key(cell)))).any(axis=1)
-    rows = list(named.index[named])
-    if len(amounts) > 3 and np.allclose(amounts[-1], amounts[:-1].sum(axis=0), atol=0):
-        rows.append(cells.index[-1])
-    if rows:
-        raise ValueError(f"row {rows[0]} looks like a total, not an example. Delete it.")
+def _text_columns(features: Cells, as_frame: bool, from_file: bool) -> Any:
+    """A mask. Elsewhere a cell that is not a number is a mistake."""
+    numbers = features.values.notna().sum().to_numpy()
+    if not as_frame:
+        return numbers == 0
+    if not from_file:
+        return ~features.raw.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
+    codes = features.matching(lambda cell: cell[:1] == "0" and cell[1:].isdigit()).any(axis=0)
+    return codes | (numbers < features.not_numbers.sum(axis=0))
 
 
-def _refuse_non_features(cells: pd.DataFrame, values: pd.DataFrame) -> None:
-    def is_id(name: str) -> bool:
-        counts_rows = len(values) > 4 and (np.diff(np.sort(values[name])) == 1).all()
-        return bool(ID_NAME.search(name) or name.startswith("Unnamed: ") or counts_rows)
-
-    text = [str(name) for name in values if values[name].isna().all()]
-    ids = [str(name) for name in values if name not in text and is_id(str(name))]
-    if text or ids:
-        kinds = [
-            f"{name!r} holds no numbers (it starts with {cells[name].iloc[0]!r})" for name in text
-        ]
-        kinds += [f"{name!r} looks like an id" for name in ids]
-        rest = [name for name in values if name not in text + ids]
-        raise ValueError(
-            f"column {' and column '.join(kinds)}. Say which columns are features, as in "
-            f"features={rest}."
-        )
+def _feature_table(features: Cells, named: bool, as_frame: bool, from_file: bool) -> pd.DataFrame:
+    """Numbers, and with `as_frame` also text and gaps. Unless `named`, ids are refused."""
+    raw, X = features.raw, features.values
+    text = _text_columns(features, as_frame, from_file)
+    if not named:
+        slips.refuse_non_features(X, text, as_frame)
+    advice = " as_frame=True keeps text and gaps."
+    wrong = features.not_numbers & ~text if as_frame else ~np.isfinite(X)
+    refuse(raw, wrong, "which is not a finite number." + ("" if as_frame else advice))
+    features.refuse_bare_percentages(axis=0, among=~text)
+    if as_frame and not from_file:
+        return raw
+    words = raw.loc[:, text]
+    return pd.concat([X.loc[:, ~text], words.astype(str).where(words != "")], axis=1)[raw.columns]
 
 
-def _refuse_bad_cell(cells: pd.DataFrame, bad: Any, problem: str) -> None:
-    if np.any(bad):
-        row, column = np.argwhere(np.asarray(bad))[0]
-        cell = cells.iat[row, column]
-        place = f"row {cells.index[row]}, column {cells.columns[column]!r}"
-        if cell == "":
-            raise ValueError(f"{place} is empty. Fill it in (0 for no votes) or delete the row.")
-        hint = ' Pass decimal="," or "." if it is one.' if re.search(r"\d,\d", str(cell)) else ""
-        raise ValueError(f"{place} holds {cell!r}, which {problem}.{hint}")
-
-
-def table_arrays(
-    table: Table, labels: list[str], features: list[str], decimal: str | None
-) -> tuple[Array, Array, list[str], list[str]]:
-    """X, the label amounts, and the names of their columns."""
-    labels = _pick(table.cells, labels)
-    chosen = _pick(table.cells, features or [str(h) for h in table.cells if h not in labels])
-    used = chosen + labels
-    if not chosen:
-        raise ValueError("there is no column left to serve as a feature.")
-    if twice := [name for name in used if used.count(name) > 1]:
-        raise ValueError(f"column {twice[0]!r} is named twice among the features and labels.")
-    cells = table.cells[used].map(lambda c: "".join(c.split()) if SPACED.fullmatch(str(c)) else c)
-    style = (decimal, True) if decimal else _decimal_mark(cells, table.point_may_group)
-    values = pd.DataFrame({name: _numbers(cells[name], *style) for name in used})
-    amounts = values[labels].to_numpy()
-    _refuse_summary_rows(table.cells, amounts)
-    if not features:
-        _refuse_non_features(cells, values[chosen])
-    _refuse_bad_cell(cells, ~np.isfinite(values), "is not a finite number")
-    _refuse_bad_cell(cells[labels], amounts < 0, "is a negative degree")
-    for group in [labels, *([name] for name in chosen)]:
-        percent = cells[group].map(lambda cell: str(cell).endswith("%")).to_numpy()
-        bare = ~percent & (values[group].to_numpy() != 0) & percent.any()
-        _refuse_bad_cell(cells[group], bare, "has no % sign although its neighbours do")
-    if len(empty := cells.index[amounts.sum(axis=1) == 0]):
-        raise ValueError(f"row {empty[0]} is all zero in the label columns. Delete it.")
-    return np.array(values[chosen], order="C"), amounts, chosen, labels
+def split_table(
+    table: pd.DataFrame,
+    sep: str | None,
+    labels: list[str],
+    features: list[str] | None,
+    index: list[str],
+    as_frame: bool,
+    decimal: str | None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The features and the label amounts of a table. Its `sep` is None if it is not a file's."""
+    named, from_file = features is not None, sep is not None
+    targets, ids = _pick(table, labels), _pick(table, index)
+    others = [str(heading) for heading in table if heading not in targets + ids]
+    chosen = _pick(table, (others if features is None else features) + labels)[: -len(labels)]
+    if not chosen or table.empty:
+        raise ValueError("there are no rows." if chosen else "no column is a feature.")
+    style = (decimal, True) if decimal else decimal_mark(table[chosen + targets], targets, sep)
+    amounts, cells = _label_amounts(Cells(table[targets], *style)), Cells(table[chosen], *style)
+    slips.refuse_totals(table, amounts.to_numpy(), cells.values.dropna(axis=1).to_numpy())
+    X = _feature_table(cells, named, as_frame, from_file)
+    if not named:
+        slips.refuse_forgotten_label(amounts.to_numpy(), cells.values)
+    slips.refuse_odd_share(amounts.to_numpy(), table.index)
+    rows = _row_ids(table, ids, from_file)
+    return X.set_axis(rows), amounts.set_axis(rows)

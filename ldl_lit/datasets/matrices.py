@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.io import loadmat
 
-from ldl_lit.validation import Matrix
+from ldl_lit.datasets.slips import refuse_odd_share
+from ldl_lit.fitting.storage import dense
+from ldl_lit.validation import Array, Matrix
 from ldl_lit.validation.arrays import refuse_non_finite
 
 
@@ -41,14 +44,26 @@ def _side_by_side(parts: dict[str, Any]) -> tuple[Matrix, list[str]]:
         for k in range(part.shape[1])
     ]
     if any(map(sparse.issparse, parts.values())):
-        return sparse.hstack([sparse.csr_array(p, dtype=float) for p in parts.values()]), names
+        return sparse.hstack(
+            [sparse.csr_array(p, dtype=float) for p in parts.values()], "csr"
+        ), names
     return np.ascontiguousarray(np.hstack(list(parts.values())), dtype=float), names
 
 
+def _refuse_transposed(X: Matrix, amounts: Array) -> None:
+    n, c = amounts.shape
+    rows_whole, columns_whole = (np.ptp(s) < 0.02 * s.max() for s in map(amounts.sum, (1, 0)))
+    if X.shape[1] == c > n and (columns_whole or not rows_whole):
+        raise ValueError(
+            f"this would be {n} examples with {c} features and {c} labels. Is it transposed? "
+            "Each variable needs one row per example."
+        )
+
+
 def matrix_arrays(
-    path: Path, labels: list[str], features: list[str]
-) -> tuple[Matrix, Matrix, list[str], list[str]]:
-    """X, the label amounts, and the names of their columns."""
+    path: Path, labels: list[str], features: list[str], as_frame: bool
+) -> tuple[Matrix, list[str], pd.DataFrame]:
+    """X, the names of its columns, and the label amounts."""
     if shared := set(labels) & set(features):
         raise ValueError(f"{shared.pop()!r} cannot be both a feature and a label.")
     found = _variables(path, features + labels)
@@ -58,5 +73,13 @@ def matrix_arrays(
         raise ValueError(f"each variable needs one row per example, but {shapes}. Transpose?")
     X, feature_names = _side_by_side({name: found[name] for name in features})
     amounts, label_names = _side_by_side({name: found[name] for name in labels})
-    refuse_non_finite(X, "features", X)
-    return X, amounts, feature_names, label_names
+    amounts = dense(amounts)
+    amounts[np.isnan(amounts).all(axis=1)] = 0
+    refuse_non_finite(amounts, "labels", amounts)
+    _refuse_transposed(X, amounts)
+    refuse_odd_share(amounts, np.arange(len(amounts)))
+    if as_frame:
+        X = pd.DataFrame(dense(X), columns=feature_names)
+    else:
+        refuse_non_finite(X, "features", X)
+    return X, feature_names, pd.DataFrame(amounts, columns=label_names)

@@ -5,17 +5,18 @@ from functools import partial
 import numpy as np
 
 from ldl_lit.baselines import network, network_loss
-from ldl_lit.estimators.base import LDLEstimator
+from ldl_lit.estimators.calibrated import CalibratedEstimator
 from ldl_lit.fitting.design import Design, rescale
-from ldl_lit.fitting.folds import folds
+from ldl_lit.fitting.examples import Examples
 from ldl_lit.fitting.objectives import base_rates
 from ldl_lit.objective import Objective
 from ldl_lit.optimize import scipy_lbfgs
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
-from ldl_lit.validation.parameters import integer
+from ldl_lit.validation.parameters import FLAG, integer
+from ldl_lit.validation.sizes import Limit, weights_limit
 
 
-class AABP(LDLEstimator):
+class AABP(CalibratedEstimator):
     """A three-layer network with a softmax output, trained on squared error by L-BFGS.
 
     Features are standardised, and the iterate that does best on a held-out fifth is kept.
@@ -28,17 +29,26 @@ class AABP(LDLEstimator):
         Iterations without a new best before training stops.
     max_iter : int, default=1000
         Most iterations. Reaching it gives a ConvergenceWarning.
+    calibrate : bool, default=True
+        Tame wild rows, and pull the degrees towards the mean as far as held-out rows ask.
     random_state : int, Generator, RandomState or None, default=0
         Seed of the starting weights and the held-out rows.
 
     Attributes
     ----------
+    calibration_ : `fitting.calibration.Calibration` or None
+        Its factor `a` is 0 if the method could not be shown to beat the mean.
     parameters_ : ndarray of shape (n_hidden (q + 1) + c (n_hidden + 1),)
         All weights. `baselines.layers` takes them apart.
     n_iter_ : int
     """
 
-    _rules = {"n_hidden": integer(1), "patience": integer(1), "max_iter": integer(1)}
+    _rules = {
+        "calibrate": FLAG,
+        "n_hidden": integer(1),
+        "patience": integer(1),
+        "max_iter": integer(1),
+    }
 
     def __init__(
         self,
@@ -46,12 +56,20 @@ class AABP(LDLEstimator):
         *,
         patience: int = 20,
         max_iter: int = 1000,
+        calibrate: bool = True,
         random_state: Seed = 0,
     ) -> None:
         self.n_hidden = n_hidden
         self.patience = patience
         self.max_iter = max_iter
+        self.calibrate = calibrate
         self.random_state = random_state
+
+    def _limits(self, n: int, q: int, c: int) -> list[Limit]:
+        return [weights_limit(self.n_hidden * (q + c), "Lower n_hidden, or use BFGSLLD.")]
+
+    def _cells_per_row(self) -> int:
+        return self.n_labels_ + self.n_hidden + 2 * np.count_nonzero(self.shift_)
 
     def _start_at_the_mean(self, design: Design, D: Array, rng: np.random.Generator) -> Array:
         n_inputs = design.q + 1
@@ -63,12 +81,16 @@ class AABP(LDLEstimator):
     def _loss(self, design: Design, D: Array) -> Objective:
         return partial(network_loss, X=design.Z, D=D, n_hidden=self.n_hidden, v=design.weights)
 
-    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
+    def _fit_plain(self, examples: Examples) -> None:
+        X, D, weights = examples.X, examples.D, examples.weights / examples.weights.mean()
         rng = make_rng(self.random_state)
         design = Design(X, weights)
         self.shift_, self.scale_ = design.shift, design.scale
         self.parameters_ = self._start_at_the_mean(design, D, rng)
-        held = folds(len(D), 5, rng)[-1]
+        self.n_iter_ = 0
+        if examples.units.too_few:
+            return
+        held = examples.units.folds(5, rng)[-1]
         error = self._loss(design.take(held), D[held])
         least, waited = error(self.parameters_)[0], 0
 
@@ -80,9 +102,12 @@ class AABP(LDLEstimator):
             return waited >= self.patience
 
         loss = self._loss(design.take(~held), D[~held])
-        n_iter = scipy_lbfgs(loss, self.parameters_, self.max_iter, stop=stop).n_iter
-        self._report(n_iter, n_iter < self.max_iter)
+        self.n_iter_ = scipy_lbfgs(loss, self.parameters_, self.max_iter, stop=stop).n_iter
 
-    def _predict(self, X: Matrix) -> Array:
+    def _learn(self, examples: Examples) -> None:
+        super()._learn(examples)
+        self._report(self.n_iter_, self.n_iter_ < self.max_iter)
+
+    def _predict_plain(self, X: Matrix) -> Array:
         Z = rescale(X, self.shift_, self.scale_, ones=True)
         return network(self.parameters_, Z, self.n_hidden)[1]

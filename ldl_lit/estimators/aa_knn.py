@@ -1,62 +1,57 @@
 """AA-kNN, derived in chapter 11."""
 
-from typing import Self
-
-import numpy as np
-from scipy import sparse
-
 from ldl_lit.baselines import knn_predict
-from ldl_lit.estimators.base import LDLEstimator
-from ldl_lit.fitting.design import rescale
+from ldl_lit.estimators.calibrated import CalibratedEstimator
+from ldl_lit.fitting.design import shifted
+from ldl_lit.fitting.examples import Examples
+from ldl_lit.fitting.storage import cells_per_row, medians, stored, stored_like
 from ldl_lit.validation import Array, Matrix
-from ldl_lit.validation.parameters import integer
+from ldl_lit.validation.parameters import FLAG, integer
 
 
-class AAkNN(LDLEstimator):
+class AAkNN(CalibratedEstimator):
     """The mean distribution of the k nearest training rows, on the features as given.
+
+    With `sample_weight`, it is their weighted mean.
 
     Parameters
     ----------
     k : int, default=5
         Number of neighbours. All rows are used if there are fewer.
+    calibrate : bool, default=True
+        Tame wild rows, and pull the degrees towards the mean as far as held-out rows ask.
+        A row and its accidental copies then count as one neighbour.
 
     Attributes
     ----------
+    calibration_ : `fitting.calibration.Calibration` or None
+        Its factor `a` is 0 if the method could not be shown to beat the mean.
     rows_ : {ndarray, sparse matrix} of shape (n, q)
         The training features, less `shift_`.
     distributions_ : ndarray of shape (n, c)
+    weights_ : ndarray of shape (n,)
     """
 
-    _rules = {"k": integer(1)}
+    _rules = {"calibrate": FLAG, "k": integer(1)}
 
-    def __init__(self, k: int = 5) -> None:
+    def __init__(self, k: int = 5, *, calibrate: bool = True) -> None:
         self.k = k
+        self.calibrate = calibrate
 
-    def fit(self, X: Matrix, y: Matrix = None, *, D: Matrix = None) -> Self:  # type: ignore[override]
-        """Store the examples. There is no sum over rows, and so no `sample_weight`.
+    def _cells_per_row(self) -> int:
+        k = min(self.k, len(self.weights_))
+        return k * self.n_labels_ + cells_per_row(self.rows_)
 
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n, q)
-        y, D : array-like of shape (n, c)
-            The distributions, under either name.
+    def _fit_plain(self, examples: Examples) -> None:
+        if self.calibrate:
+            examples = examples.without_copies()
+        X = stored(examples.X)
+        self.shift_ = medians(X)
+        self.rows_ = shifted(X, self.shift_)
+        self.distributions_, self.weights_ = examples.D.copy(), examples.weights.copy()
 
-        Returns
-        -------
-        self
-        """
-        return super().fit(X, y, D=D)
-
-    def _shifted(self, X: Matrix) -> Matrix:
-        Z = rescale(X, self.shift_, np.ones(X.shape[1]))
-        return Z if sparse.issparse(Z) else np.ascontiguousarray(Z)
-
-    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
-        # Distances are computed from squares, which lose their digits far from the origin.
-        self.shift_ = np.zeros(X.shape[1]) if sparse.issparse(X) else np.median(X, axis=0)
-        self.rows_ = self._shifted(X)
-        self.distributions_ = D.copy()
-
-    def _predict(self, X: Matrix) -> Array:
-        k = min(self.k, len(self.distributions_))
-        return knn_predict(self.rows_, self.distributions_, self._shifted(X), k)
+    def _predict_plain(self, X: Matrix) -> Array:
+        Z = shifted(stored_like(X, self.rows_), self.shift_)
+        votes = self.weights_[:, None] * self.distributions_
+        totals = knn_predict(self.rows_, votes, Z, min(self.k, len(votes)))
+        return totals / totals.sum(axis=1, keepdims=True)

@@ -4,19 +4,27 @@ import warnings
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ldl_lit.fitting.examples import Examples, leave_room_for_unseen
+from ldl_lit.fitting.storage import cells_per_row
 from ldl_lit.fitting.threads import one_thread
+from ldl_lit.fitting.wild import tame
 from ldl_lit.metrics import kl
 from ldl_lit.validation import Array, Matrix, check_distributions, check_weights
-from ldl_lit.validation.arrays import refuse_non_finite, refuse_text
+from ldl_lit.validation.alignment import check_same_rows
+from ldl_lit.validation.arrays import as_features, check_groups, take_rows
 from ldl_lit.validation.labels import check_lengths
 from ldl_lit.validation.parameters import Rule
+from ldl_lit.validation.scoring import check_scored
+from ldl_lit.validation.sizes import Limit
+
+BLOCK_CELLS = 2_000_000  # the size of a temporary array in `predict`
 
 
 def _target(y: Matrix, D: Matrix) -> Matrix:
@@ -35,7 +43,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
 
     - ``_fit(X, D, weights)`` gets finite features (n x q, dense or CSR), distributions (n x c)
       and positive weights (n). It must leave them unchanged.
-    - ``_predict(X)`` gives one distribution for each row, n x c.
+    - ``_predict(X)`` gives one distribution for each row of a block of rows.
 
     Attributes
     ----------
@@ -45,14 +53,15 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         Only if X had column names.
     label_names_in_ : ndarray of shape (c,)
         Only if the target had column names.
+    wild_rows_ : ndarray of int
+        The training rows whose far-out values were set to the median of their column.
     """
 
     _rules: ClassVar[dict[str, Rule]] = {}
-    _keeps_sparse: ClassVar[bool] = True
 
-    # Without these, scikit-learn would take the target's second name for metadata.
-    __metadata_request__fit: ClassVar[dict[str, str]] = {"D": UNUSED}
-    __metadata_request__score: ClassVar[dict[str, str]] = {"D": UNUSED}
+    # The target's second name is no metadata, and groups are wanted wherever they are given.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"D": False, "groups": True}
+    __metadata_request__score: ClassVar[dict[str, bool]] = {"D": False}
 
     def fit(
         self,
@@ -60,6 +69,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         y: Matrix = None,
         sample_weight: ArrayLike | None = None,
         *,
+        groups: ArrayLike | None = None,
         D: Matrix = None,
     ) -> Self:
         """Learn from features and their distributions.
@@ -71,15 +81,19 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
             The distributions, under scikit-learn's name or the course's. Pass one of them.
         sample_weight : array-like of shape (n,), optional
             Factors of the rows' losses.
+        groups : array-like of shape (n,), optional
+            Rows with the same value, such as one person's, are held out together in all tuning.
 
         Returns
         -------
         self
         """
-        target = _target(y, D)
-        names = getattr(target, "columns", None)
-        with one_thread():
-            self._fit(*self._check_training(X, check_distributions(target), names, sample_weight))
+        try:
+            with one_thread():
+                self._learn(self._check_training(X, _target(y, D), sample_weight, groups))
+        except BaseException:
+            self._forget()
+            raise
         return self
 
     def predict(self, X: Matrix) -> Array:
@@ -93,7 +107,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         -------
         ndarray of shape (n, c)
         """
-        return self._predict(self._check_features(X, reset=False))
+        return self._predict_in_blocks(self._check_new(X))
 
     def score(
         self,
@@ -117,8 +131,26 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         float
         """
         target = _target(y, D)
-        self._check_label_names(target)
+        check_scored(self, X, target)
         return -kl(target, self.predict(X), sample_weight=sample_weight)
+
+    def _learn(self, examples: Examples) -> None:
+        """An estimator that tunes itself replaces this, to see which rows belong together."""
+        self._fit(examples.X, examples.D, examples.weights)
+
+    def _tames(self) -> bool:
+        """Whether wild training rows are tamed. The papers' literal settings leave them."""
+        return False
+
+    def _limits(self, n: int, q: int, c: int) -> list[Limit]:
+        return []
+
+    def _cells_per_row(self) -> int:
+        """How many numbers `_predict` holds for a row, beside the row itself."""
+        return int(self.n_labels_)
+
+    def _features(self, X: Matrix, first_row: int = 0) -> Matrix:
+        return as_features(X, first_row)
 
     def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define _fit(X, D, weights).")
@@ -132,44 +164,59 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         tags.target_tags.single_output = False
         return tags
 
-    def _check_features(self, X: Matrix, *, reset: bool) -> Matrix:
-        if not reset:
-            check_is_fitted(self)
-        # scikit-learn's conversion takes a tenth of a small fit, even with nothing to convert.
-        ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-        form = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
-        try:
-            checked = validate_data(self, X, reset=reset, skip_check_array=ready, **form)
-        except ValueError as error:
-            if "could not convert" in str(error):
-                refuse_text(X, "X")
-            raise
-        refuse_non_finite(checked, "X", X)
-        if sparse.issparse(checked):
-            return sparse.csr_array(checked) if self._keeps_sparse else checked.toarray()
-        return checked
+    def _forget(self) -> None:
+        """Leave no half of a model behind."""
+        for name in vars(self).keys() - self.get_params(deep=False).keys():
+            if name.endswith("_") and not name.startswith("__"):
+                delattr(self, name)
 
-    def _check_training(
-        self, X: Matrix, D: Array, label_names: Any, sample_weight: Any
-    ) -> tuple[Matrix, Array, Array]:
-        """X, D and the weights, without the rows whose weight is 0."""
+    def _check_training(self, X: Matrix, target: Matrix, weights: Any, groups: Any) -> Examples:
+        """The examples, without the rows whose weight is 0."""
         for name, rule in self._rules.items():
             rule.check(getattr(self, name), name, type(self).__name__)
-        X = self._check_features(X, reset=True)
-        check_lengths(X, D)
-        weights = check_weights(sample_weight, len(D))
+        D, table = check_distributions(target), self._features(X)
+        validate_data(self, X, skip_check_array=True)
+        check_lengths(table, D)
+        check_same_rows(X=X, D=target, sample_weight=weights, groups=groups)
+        examples = Examples(table, D, check_weights(weights, len(D)), check_groups(groups, len(D)))
         self.n_labels_ = D.shape[1]
         self.__dict__.pop("label_names_in_", None)
-        if label_names is not None:
-            self.label_names_in_ = np.asarray(label_names, dtype=object)
-        keep = weights > 0
-        return (X, D, weights) if keep.all() else (X[keep], D[keep], weights[keep])
+        if hasattr(target, "columns"):
+            self.label_names_in_ = np.asarray(target.columns, dtype=object)
+        kept = np.flatnonzero(examples.weights)
+        if len(kept) < len(D):
+            examples = examples.take(kept)
+        for limit in self._limits(len(kept), table.shape[1], self.n_labels_):
+            limit.check(type(self).__name__)
+        examples.D = leave_room_for_unseen(examples.D, examples.weights)
+        self.wild_rows_ = kept[:0]
+        if self._tames():
+            examples.X, wild = tame(examples.X)
+            self.wild_rows_ = kept[wild]
+        return examples
 
-    def _check_label_names(self, D: Matrix) -> None:
-        if hasattr(self, "label_names_in_") and hasattr(D, "columns"):
-            given, seen = list(D.columns), list(self.label_names_in_)
-            if given != seen:
-                raise ValueError(f"D has the labels {given}, but fit saw {seen}.")
+    def _check_new(self, X: Matrix) -> Matrix:
+        """New rows in a form that can be cut into blocks, which are converted one at a time."""
+        check_is_fitted(self)
+        table = X.tocsr() if sparse.issparse(X) else X
+        can_be_cut = sparse.issparse(X) or isinstance(X, np.ndarray | pd.DataFrame)
+        if not (can_be_cut and X.ndim == 2 and min(X.shape) > 0):
+            table = self._features(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return table
+
+    def _predict_in_blocks(self, X: Matrix) -> Array:
+        n = X.shape[0]
+        size = 1 + BLOCK_CELLS // (cells_per_row(X) + self._cells_per_row())
+        P = np.empty((n, self.n_labels_), order="F")
+        for start in range(0, n, size):
+            rows = slice(start, start + size)
+            block = X if n <= size else take_rows(X, rows)
+            P[rows] = self._predict(self._features(block, start))
+        overflowed = np.flatnonzero(np.isnan(P[:, 0]))
+        if len(overflowed):
+            raise ValueError(f"X is so large in row {overflowed[0]} that the scores overflow.")
+        return P
 
     def _report(self, n_iter: int, converged: bool) -> None:
         """Record the number of iterations, and warn if the fit fell short."""

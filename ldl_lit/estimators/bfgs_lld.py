@@ -4,10 +4,11 @@ from typing import Literal
 
 from ldl_lit.estimators.linear import LinearEstimator
 from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.examples import Examples
 from ldl_lit.fitting.ridge import choose_l2
 from ldl_lit.fitting.solvers import Solver
 from ldl_lit.optimize import Solution
-from ldl_lit.validation import Array, Matrix
+from ldl_lit.validation import Array
 from ldl_lit.validation.parameters import FLAG, integer, number
 
 
@@ -21,7 +22,7 @@ class BFGSLLD(LinearEstimator):
     fit_intercept : bool, default=True
         Give each label a constant score, free of the ridge.
     standardize : bool, default=True
-        Let the ridge act on the weights of standardised features.
+        Tame wild rows, and let the ridge act on the weights of standardised features.
     max_iter : int, default=10000
         Most iterations. Reaching it gives a ConvergenceWarning.
     tol : float, default=1e-7
@@ -71,9 +72,10 @@ class BFGSLLD(LinearEstimator):
         theta, n_iter, converged = Solver(design, D, self.l2_).fit_ridge(self.max_iter, self.tol)
         return Solution(theta - theta.mean(axis=0), n_iter, converged)
 
-    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
+    def _learn(self, examples: Examples) -> None:
+        X, D, weights = examples.X, examples.D, examples.weights
         design = Design(X, weights, intercept=self.fit_intercept, standardize=self.standardize)
-        self.l2_ = choose_l2(design, D) if self.l2 == "auto" else self.l2
+        self.l2_ = choose_l2(design, D, examples.units) if self.l2 == "auto" else self.l2
         theta, n_iter, converged = self._solve(design, D)
         self.coef_, self.intercept_ = design.coefficients(theta)
         self._report(n_iter, converged)

@@ -9,13 +9,15 @@ from ldl_lit.correlation import DISTANCES, cosines
 from ldl_lit.cos_ldl import balanced_lambda1, cos_ldl_penalty
 from ldl_lit.estimators.linear import LinearEstimator
 from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.examples import Examples
 from ldl_lit.fitting.objectives import featureless_start
 from ldl_lit.fitting.ridge import choose_l2
 from ldl_lit.fitting.solvers import Descent, Solver, descend_plainly
 from ldl_lit.maxent import entropy
 from ldl_lit.objective import Objective
-from ldl_lit.validation import Array, Matrix, Seed, make_rng
+from ldl_lit.validation import Array, Seed, make_rng
 from ldl_lit.validation.parameters import FLAG, choice, integer, number
+from ldl_lit.validation.sizes import Limit, paired_labels_limit
 
 
 class COSLDL(LinearEstimator):
@@ -36,7 +38,7 @@ class COSLDL(LinearEstimator):
     fit_intercept : bool, default=True
         Give each label a constant score, free of both penalties. The paper has none.
     standardize : bool, default=True
-        Let theta act on standardised features. The paper does not.
+        Tame wild rows, and let theta act on standardised features. The paper does neither.
     init : {"ridge", "identity", "uniform"}, default="ridge"
         "ridge" starts from the fit without the correlation term, and works in whitened
         coordinates. The others run plain L-BFGS to its very end, as `cos_ldl.fit_cos_ldl` does,
@@ -107,6 +109,9 @@ class COSLDL(LinearEstimator):
         self.tol = tol
         self.random_state = random_state
 
+    def _limits(self, n: int, q: int, c: int) -> list[Limit]:
+        return [*super()._limits(n, q, c), paired_labels_limit(c, 3000)]
+
     def _penalty(self) -> Objective:
         return partial(
             cos_ldl_penalty,
@@ -126,7 +131,6 @@ class COSLDL(LinearEstimator):
         return start
 
     def _descend(self, design: Design, D: Array) -> Descent:
-        self.lambda2_ = choose_l2(design, D) if self.lambda2 == "auto" else self.lambda2
         if self.init == "ridge" or self.lambda1 == "auto":
             solver = Solver(design, D, self.lambda2_)
             ridge_fit = solver.fit_start()
@@ -139,8 +143,13 @@ class COSLDL(LinearEstimator):
         start = self._plain_start(design, D)
         return descend_plainly(design, D, self._penalty(), start, self.max_iter)
 
-    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
+    def _learn(self, examples: Examples) -> None:
+        X, D, weights = examples.X, examples.D, examples.weights
         design = Design(X, weights, intercept=self.fit_intercept, standardize=self.standardize)
+        if self.lambda2 == "auto":
+            self.lambda2_ = choose_l2(design, D, examples.units)
+        else:
+            self.lambda2_ = self.lambda2
         self.theta_, path = self._descend(design, D)
         self.objective_path_ = path - weights @ entropy(D)
         self.signs_ = np.sign(self._similarity(self.theta_[:, : design.q])).astype(int)

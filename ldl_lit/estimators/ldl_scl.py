@@ -7,6 +7,8 @@ import numpy as np
 from ldl_lit.estimators.linear import LinearEstimator
 from ldl_lit.fitting.calibration import calibrate
 from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.examples import Examples
+from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.objectives import featureless_start
 from ldl_lit.fitting.regression import ridge_path
 from ldl_lit.fitting.ridge import best_regression, choose_l2
@@ -27,8 +29,10 @@ class LDLSCL(LinearEstimator):
         distinct distributions.
     lambda1 : float or "auto", default="auto"
         Weight of the ridge on theta. "auto" is the choice of `BFGSLLD`; the paper has 0.001.
-    lambda2, lambda3 : float, default=0.001
-        Weights of the ridge on w and of the locality term.
+    lambda2 : float or "auto", default="auto"
+        Weight of the ridge on w. "auto" is the paper's 0.001, times the mean row weight.
+    lambda3 : float, default=0.001
+        Weight of the locality term.
     mu : float, default=1
         First weight of the barrier.
     beta : float, default=0.1
@@ -44,7 +48,7 @@ class LDLSCL(LinearEstimator):
     fit_intercept : bool, default=True
         Give each label a constant score. The paper has none.
     standardize : bool, default=True
-        Let theta act on standardised features. The paper does not.
+        Tame wild rows, and let theta act on standardised features. The paper does neither.
     max_iter : int, default=2000
         Most rounds. Reaching it gives a ConvergenceWarning.
     tol : float or None, default=1e-3
@@ -64,7 +68,7 @@ class LDLSCL(LinearEstimator):
     centres_ : ndarray of shape (m, c)
     code_coef_ : ndarray of shape (m, q)
         With `code_intercept_`, of shape (m,), the code regressors.
-    lambda1_, code_ridge_ : float
+    lambda1_, lambda2_, code_ridge_ : float
         The weights used. Passed as parameters, they give the same model.
     objective_path_ : ndarray of shape (3 n_iter + 1,)
         Eq. 10 at the start and after each update. `state_` and `mu_` are its last arguments.
@@ -74,7 +78,7 @@ class LDLSCL(LinearEstimator):
     _rules = {
         "m": integer(0),
         "lambda1": number().also("auto"),
-        "lambda2": number(),
+        "lambda2": number().also("auto"),
         "lambda3": number(),
         "mu": number(positive=True),
         "beta": number(positive=True, below=1),
@@ -92,7 +96,7 @@ class LDLSCL(LinearEstimator):
         m: int = 5,
         *,
         lambda1: float | Literal["auto"] = "auto",
-        lambda2: float = 0.001,
+        lambda2: float | Literal["auto"] = "auto",
         lambda3: float = 0.001,
         mu: float = 1.0,
         beta: float = 0.1,
@@ -120,19 +124,23 @@ class LDLSCL(LinearEstimator):
         self.tol = tol
         self.random_state = random_state
 
-    def _choose_ridges(self, design: Design, centred: Design, D: Array) -> None:
+    def _choose_ridges(self, design: Design, centred: Design, D: Array, units: Units) -> None:
         regression = None
         if self.code_ridge == "auto":
-            regression = best_regression(centred, D)[0]
+            regression = best_regression(centred, D, units)[0]
             self.code_ridge_ = float(regression.alpha)
         else:
             self.code_ridge_ = self.code_ridge
         known = regression if design is centred else None
-        self.lambda1_ = choose_l2(design, D, known) if self.lambda1 == "auto" else self.lambda1
+        if self.lambda1 == "auto":
+            self.lambda1_ = choose_l2(design, D, units, known)
+        else:
+            self.lambda1_ = self.lambda1
+        self.lambda2_ = 0.001 * design.weights.mean() if self.lambda2 == "auto" else self.lambda2
 
     def _alternate(self, design: Design, D: Array) -> Run:
         self.centres_, members = cluster_labels(D, self.m, design.weights, self.random_state)
-        lambdas = self.lambda1_ * design.penalized, self.lambda2, self.lambda3
+        lambdas = self.lambda1_ * design.penalized, self.lambda2_, self.lambda3
         problem = Problem(design.Z, np.asfortranarray(D), self.centres_, *lambdas, design.weights)
         theta, w, C = paper_start(members, D.shape[1], design.Z.shape[1])
         mean_model = featureless_start(design, D)
@@ -145,10 +153,11 @@ class LDLSCL(LinearEstimator):
         tol = -np.inf if self.tol is None else self.tol
         return alternate(problem, start, self.mu, self.beta, directions, self.max_iter, tol)
 
-    def _regress_codes(self, design: Design, centred: Design, D: Array) -> Array:
+    def _regress_codes(self, design: Design, centred: Design, D: Array, units: Units) -> Array:
         """Fit the code regressors. Returns what calibration adds to the intercept."""
         solvable = 1e-13 * centred.column_squares.max()
-        fit = next(ridge_path(centred, self.codes_, np.array([max(self.code_ridge_, solvable)])))
+        alphas = np.array([max(self.code_ridge_, solvable)])
+        fit = next(ridge_path(centred, self.codes_, alphas, units))
         self.code_coef_, self.code_intercept_ = centred.coefficients(fit.coef)
         if not self.calibrate:
             return np.zeros(D.shape[1])
@@ -160,14 +169,15 @@ class LDLSCL(LinearEstimator):
         self.code_intercept_ = average + share * (self.code_intercept_ - average)
         return b
 
-    def _fit(self, X: Matrix, D: Array, weights: Array) -> None:
+    def _learn(self, examples: Examples) -> None:
+        X, D, weights = examples.X, examples.D, examples.weights
         design = centred = Design(X, weights, standardize=self.standardize)
         if not self.fit_intercept:
             design = Design(X, weights, intercept=False, standardize=self.standardize)
-        self._choose_ridges(design, centred, D)
+        self._choose_ridges(design, centred, D, examples.units)
         self.state_, self.mu_, self.objective_path_, converged = self._alternate(design, D)
         theta, self.w_, self.codes_ = self.state_
-        correction = self._regress_codes(design, centred, D)
+        correction = self._regress_codes(design, centred, D, examples.units)
         coef, intercept = design.coefficients(theta)
         self.coef_ = coef + self.w_ @ self.code_coef_
         self.intercept_ = intercept + self.w_ @ self.code_intercept_ + correction
@@ -185,4 +195,4 @@ class LDLSCL(LinearEstimator):
         ndarray of shape (n, m)
             Entries may be negative.
         """
-        return self._check_features(X, reset=False) @ self.code_coef_.T + self.code_intercept_
+        return self._features(self._check_new(X)) @ self.code_coef_.T + self.code_intercept_

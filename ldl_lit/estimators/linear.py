@@ -5,6 +5,7 @@ import numpy as np
 from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.maxent import maxent_predict
 from ldl_lit.validation import Array, Matrix
+from ldl_lit.validation.sizes import Limit, weights_limit
 
 
 class LinearEstimator(LDLEstimator):
@@ -17,13 +18,16 @@ class LinearEstimator(LDLEstimator):
     intercept_ : ndarray of shape (c,)
     """
 
+    standardize: bool
     coef_: Array
     intercept_: Array
 
+    def _tames(self) -> bool:
+        return self.standardize
+
+    def _limits(self, n: int, q: int, c: int) -> list[Limit]:
+        return [weights_limit(c * q, "Use fewer features, for example through TruncatedSVD.")]
+
     def _predict(self, X: Matrix) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
-            P = maxent_predict(self.coef_, X, self.intercept_)
-        overflowed = np.flatnonzero(np.isnan(P[:, 0]))
-        if len(overflowed):
-            raise ValueError(f"X is so large in row {overflowed[0]} that the scores overflow.")
-        return P
+            return maxent_predict(self.coef_, X, self.intercept_)

@@ -36,15 +36,16 @@ def paper_methods(random_state: Seed = 0) -> dict[str, LDLEstimator]:
     seeded: dict[str, Any] = {"random_state": random_state}
     appendix: dict[str, Any] = {"lambda1": 0.005, "lambda2": 0.1, "init": "identity"}
     plain_regressors: dict[str, Any] = {"code_ridge": 0, "calibrate": False}
+    thousandths: dict[str, Any] = {"lambda1": 0.001, "lambda2": 0.001, "lambda3": 0.001}
     return {
         "COS-LDL": COSLDL(**appendix, **raw, **seeded),
-        "LDL-SCL": LDLSCL(5, lambda1=0.001, solver="gradient", **plain_regressors, **raw, **seeded),
+        "LDL-SCL": LDLSCL(5, solver="gradient", **thousandths, **plain_regressors, **raw, **seeded),
         "LDLLC": LDLLC(**appendix, **raw, **seeded),
-        "EDL": EDL(),
-        "PT-Bayes": PTBayes(**seeded),
-        "PT-SVM": PTSVM(C=1.0, gamma=0.01, **seeded),
-        "AA-kNN": AAkNN(k=5),
-        "AA-BP": AABP(n_hidden=60, **seeded),
+        "EDL": EDL(xi1=0.5, xi2=0.5, calibrate=False, **raw),
+        "PT-Bayes": PTBayes(reg=1e-6, calibrate=False, **seeded),
+        "PT-SVM": PTSVM(C=1.0, gamma=0.01, n_draws=None, calibrate=False, **seeded),
+        "AA-kNN": AAkNN(k=5, calibrate=False),
+        "AA-BP": AABP(n_hidden=60, calibrate=False, **seeded),
         "IIS-LLD": IISLLD(l2=0, **raw),
         "BFGS-LLD": BFGSLLD(l2=0, **raw),
     }

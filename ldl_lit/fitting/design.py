@@ -7,30 +7,36 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from ldl_lit.fitting.storage import dense, for_scikit_learn, stored
 from ldl_lit.validation import Array, Matrix
 
 MAX_GRAM = 2000  # with more features than this, no q x q matrix is formed
 BLOCK_ROWS = 4096
 BLOCK_SCORES = 24_000  # temporaries stay in cache; on short data, twice this causes page faults
 MAX_SPAN = 8  # standardised columns span at most this many units
-
-
-def _sparse_if_mostly_zero(X: Matrix) -> Matrix:
-    """A private CSR copy of sparse input, or of a large array that is nearly all zeros."""
-    if sparse.issparse(X) or (X.size > 10**6 and np.count_nonzero(X) < 0.05 * X.size):
-        X = sparse.csr_array(X, copy=True)
-        X.sum_duplicates()
-    return X
+MANY_RARE = 30  # from so many columns that are mostly zero, they are taken for words or categories
 
 
 def _extremes(X: Matrix) -> tuple[Array, Array]:
-    low, high = X.min(axis=0), X.max(axis=0)
-    return (low.toarray().ravel(), high.toarray().ravel()) if sparse.issparse(X) else (low, high)
+    return dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
+
+
+def _rare(X: Matrix, share: Array) -> Any:
+    """A mask of the columns that are mostly zero."""
+    return (share @ (X != 0) if sparse.issparse(X) else np.einsum("i,ij->j", share, X != 0)) < 0.5
+
+
+def _common_unit(spans: Array) -> Array:
+    """What rare columns are divided by: one number, except where a column's size is unusual."""
+    common = min(spans.max(), 4 * np.median(spans))
+    return np.maximum(spans, np.minimum(common, MAX_SPAN * spans)) / 2
 
 
 def rescale(X: Matrix, shift: Array, scale: Array, ones: bool = False) -> Matrix:
-    """``(X - shift) * scale``, with a last column of ones on request. Sparse X stays sparse."""
+    """``(X - shift) * scale``, and a column of ones on request. Sparse X stays so if it can."""
     n, q = X.shape
+    if np.count_nonzero(shift) > q / 2:
+        X = dense(X)
     if sparse.issparse(X):
         column = sparse.csr_array(np.ones((n, 1)))
         Z = (X - column @ sparse.csr_array(shift[None])) @ sparse.diags_array(scale)
@@ -45,6 +51,11 @@ def rescale(X: Matrix, shift: Array, scale: Array, ones: bool = False) -> Matrix
     return Z
 
 
+def shifted(X: Matrix, shift: Array) -> Matrix:
+    """``X - shift``, for distances: their squares lose digits far from the origin."""
+    return for_scikit_learn(rescale(X, shift, np.ones(len(shift))))
+
+
 class Design:
     """Weighted rows and the matrix ``Z = [(X - shift) * scale, 1]``.
 
@@ -54,6 +65,9 @@ class Design:
     With `standardize`, each column is divided by its standard deviation or by an eighth of its
     range, whichever is larger, so that a rare indicator or one outlier is not blown up.
     Without an intercept both are measured around 0. Constant columns become 0.
+
+    Many columns that are mostly zero, such as TF-IDF and one-hot columns, share one unit instead.
+    Giving each the same variance would let thousands of rare words drown the common columns.
     """
 
     def __init__(
@@ -64,7 +78,7 @@ class Design:
         intercept: bool = True,
         standardize: bool = True,
     ) -> None:
-        X = _sparse_if_mostly_zero(X)
+        X = stored(X)
         self.n, self.q = X.shape
         self.intercept = bool(intercept)
         self.weights = np.ones(self.n) if weights is None else weights
@@ -82,13 +96,19 @@ class Design:
             self.scale = varies / (np.where(varies, span, 1) if standardize else 1)
         self.Z = rescale(X, self.shift, self.scale, self.intercept)
         if standardize:
-            self._divide_by_spread(share)
+            factor = self._inverse_spread(share)
+            if self.q >= MANY_RARE and np.sum(rare := varies & _rare(X, share)) >= MANY_RARE:
+                factor[np.flatnonzero(rare)] = span[rare] / _common_unit(span[rare])
+            self._multiply(factor)
 
-    def _divide_by_spread(self, share: Array) -> None:
+    def _inverse_spread(self, share: Array) -> Array:
         Z = self.Z
         squares = share @ Z**2 if sparse.issparse(Z) else np.einsum("i,ij,ij->j", share, Z, Z)
         variance = squares - (share @ Z) ** 2 * self.intercept
-        factor = np.where(self.penalized, np.maximum(variance, MAX_SPAN**-2.0) ** -0.5, 1)
+        return np.where(self.penalized, np.maximum(variance, MAX_SPAN**-2.0) ** -0.5, 1)
+
+    def _multiply(self, factor: Array) -> None:
+        Z = self.Z
         self.scale *= factor[: self.q]
         if sparse.issparse(Z):
             Z.data *= factor[Z.indices]
@@ -120,6 +140,11 @@ class Design:
     def has_gram(self) -> bool:
         """Whether a q x q matrix is affordable."""
         return bool(self.q <= MAX_GRAM)
+
+    @property
+    def n_folds(self) -> int:
+        """How many folds tuning can afford."""
+        return 5 if self.has_gram else 3
 
     def blocks(self, c: int = 1) -> list[slice]:
         """Consecutive blocks of rows, of a size that suits c scores to a row."""

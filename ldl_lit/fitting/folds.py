@@ -1,23 +1,76 @@
 """The one place that decides which training rows are held out or sampled for tuning."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 
+from ldl_lit.fitting.copies import copy_numbers, feature_keys, label_keys
+from ldl_lit.refinements import safely_lower
+from ldl_lit.validation import Array, Matrix
 
-def folds(n: int, k: int, rng: np.random.Generator | None = None) -> list[Any]:
-    """k masks that each hold out every k-th of n rows, after a shuffle if `rng` is given."""
-    order = np.arange(n) if rng is None else rng.permutation(n)
-    return [order % k == fold for fold in range(k)]
+
+class Units(NamedTuple):
+    """The rows that are held out together: a group, a row and its copies, or a single row."""
+
+    numbers: Any  # each row's unit
+    places: Any  # each row's place in an order that follows from its values alone
+    grouped: bool
+
+    @classmethod
+    def of(cls, X: Matrix, D: Array, groups: Any = None) -> "Units":
+        """The units of some examples. A single group cannot be held out, and counts as none."""
+        d_keys = label_keys(D)
+        numbers, order = np.arange(len(D)), np.argsort(d_keys)
+        if not np.diff(d_keys[order]).all():
+            x_keys = feature_keys(X)
+            numbers, order = copy_numbers(X, D, x_keys, d_keys), np.lexsort((x_keys, d_keys))
+        places = np.empty_like(order)
+        places[order] = np.arange(len(D))
+        if groups is not None:
+            first_copy = np.unique(numbers, return_index=True)[1][numbers]
+            if np.ptp(groups[first_copy]) > 0:
+                return cls(groups[first_copy], places, True)
+        return cls(numbers, places, False)
+
+    def take(self, rows: Any) -> "Units":
+        """The units of some of the rows."""
+        return self._replace(numbers=self.numbers[rows], places=self.places[rows])
+
+    @property
+    def too_few(self) -> bool:
+        """Whether holding rows out would tell nothing."""
+        units = int(np.count_nonzero(np.bincount(self.numbers)))
+        return len(self.numbers) < 5 or units < (2 if self.grouped else 5)
+
+    def folds(self, k: int, rng: np.random.Generator | None = None) -> list[Any]:
+        """Up to k masks that each hold out every k-th unit, after a shuffle if `rng` is given."""
+        order = np.argsort(self.places) if rng is None else np.arange(len(self.numbers))
+        turns = np.empty_like(order)
+        turns[order], units = pd.factorize(self.numbers[order])
+        if rng is not None:
+            turns = rng.permutation(len(units))[turns]
+        return [turns % k == fold for fold in range(min(k, len(units)))]
+
+    def sample(self, enough: int) -> Any:
+        """At most `enough` rows, spread over all kinds, on which to tell candidates apart."""
+        step = 1 + len(self.places) // enough
+        return slice(None) if step == 1 else np.sort(np.argsort(self.places)[::step])
+
+    def totals(self, values: Array) -> Array:
+        """For each row, the sum of the `values` of its unit."""
+        return np.bincount(self.numbers, values)[self.numbers]
+
+    def safely_lower(self, losses: Array, baseline: Array, weights: Array) -> bool:
+        """`refinements.safely_lower`, with each unit as one piece of evidence."""
+        totals: Any = np.bincount(self.numbers, weights)
+        present = totals > 0
+        ours, theirs = (np.bincount(self.numbers, weights * x)[present] for x in (losses, baseline))
+        return safely_lower(ours / totals[present], theirs / totals[present], totals[present])
 
 
 def stratified_folds(classes: Any, k: int) -> list[Any]:
     """k masks that each hold out an equal share of every class."""
     splits = StratifiedKFold(k).split(classes, classes)
     return [np.isin(np.arange(len(classes)), held) for _, held in splits]
-
-
-def tuning_rows(n: int, enough: int) -> slice:
-    """Evenly spaced rows, at most `enough` of them, on which to tell candidates apart."""
-    return slice(0, None, 1 + n // enough)

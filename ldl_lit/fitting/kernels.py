@@ -3,27 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.regression import RidgeFit
 from ldl_lit.fitting.ridge import best_regression
+from ldl_lit.fitting.storage import for_scikit_learn, stored_like
 from ldl_lit.kernel import KERNELS, nystroem
 from ldl_lit.validation import Array, Matrix
 
 BLOCK_ROWS = 20_000
 
 
-def _for_scikit_learn(Z: Matrix) -> Matrix:
-    if not sparse.issparse(Z):
-        return np.ascontiguousarray(Z)
-    Z = sparse.csr_matrix(Z, copy=True)
-    return sparse.csr_matrix((Z.data, Z.indices, Z.indptr), Z.shape)  # gives 32-bit indices
-
-
 def distances(kernel: str, Z: Matrix, landmarks: Matrix) -> Array:
     """The kernel's distances from n rows to M landmarks, each dense or sparse: n x M."""
-    return KERNELS[kernel](_for_scikit_learn(Z), _for_scikit_learn(landmarks))
+    return KERNELS[kernel](for_scikit_learn(stored_like(Z, landmarks)), for_scikit_learn(landmarks))
 
 
 class Bumps(NamedTuple):
@@ -61,7 +55,13 @@ class Trial(NamedTuple):
 
 
 def choose_kernel(
-    Z: Matrix, landmarks: Matrix, D: Array, weights: Array, kernels: list[str], width: float | None
+    Z: Matrix,
+    landmarks: Matrix,
+    D: Array,
+    weights: Array,
+    units: Units,
+    kernels: list[str],
+    width: float | None,
 ) -> Trial:
     """The kernel, and then the width unless it is given, with the least leave-one-out error."""
     to_rows = {kernel: distances(kernel, Z, landmarks) for kernel in kernels}
@@ -71,7 +71,7 @@ def choose_kernel(
         bumps = Bumps(kernel, width, landmarks, among[kernel])
         features, B = nystroem(to_rows[kernel], bumps.among, bumps.sigma)
         design = Design(features, weights, standardize=False)
-        return Trial(bumps, design, B, *best_regression(design, D))
+        return Trial(bumps, design, B, *best_regression(design, D, units))
 
     best = min((attempt(kernel, width or 0.5) for kernel in kernels), key=lambda trial: trial.error)
     if width is not None:

@@ -1,13 +1,13 @@
 """Ridge regressions with held-out predictions, by whichever way the size of a problem allows."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import Ridge
 
 from ldl_lit.fitting.design import Design
-from ldl_lit.fitting.folds import folds, tuning_rows
+from ldl_lit.fitting.folds import Units
 from ldl_lit.refinements import leave_one_out
 from ldl_lit.validation import Array
 
@@ -17,7 +17,7 @@ class RidgeFit(NamedTuple):
 
     alpha: float
     coef: Array
-    rows: slice
+    rows: Any
     misses: Array
     leverage: float = 1.0  # its mean over the rows; 1 if it is not known
 
@@ -33,13 +33,14 @@ def _principal_axes(design: Design) -> tuple[Array, Array]:
     return np.maximum(s, 0), V
 
 
-def by_rows(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
-    """Exact leave-one-out predictions for each alpha, from one eigendecomposition."""
+def by_rows(design: Design, Y: Array, alphas: Array, units: Units) -> Iterator[RidgeFit]:
+    """Exact predictions for each row without it and its copies, from one eigendecomposition."""
     s, V = _principal_axes(design)
-    rows = tuning_rows(design.n, enough=20_000)
+    rows = units.sample(enough=20_000)
     U, moments = design.Z[rows] @ V, design.moments(Y) @ V
     ridges = np.outer(alphas, design.penalized)
-    fits = leave_one_out(U, np.asfortranarray(Y[rows]), s, moments, ridges, design.weights[rows])
+    with_copies = units.totals(design.weights)[rows]
+    fits = leave_one_out(U, np.asfortranarray(Y[rows]), s, moments, ridges, with_copies)
     for alpha, (coef, misses, leverage) in zip(alphas, fits, strict=True):
         yield RidgeFit(alpha, coef @ V.T, rows, misses, leverage.mean())
 
@@ -51,21 +52,32 @@ def _conjugate_gradients(design: Design, Y: Array, alpha: float) -> Array:
     return np.column_stack([coef, model.intercept_]) if design.intercept else coef
 
 
-def by_folds(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
-    """Predictions from three folds for each alpha, with no q x q matrix."""
-    parts = [(held, design.take(~held), design.Z[held]) for held in folds(design.n, 3)]
-    for alpha in alphas:
-        misses, coefs = np.zeros(Y.shape), []
-        for held, train, Z in parts:
-            coefs.append(_conjugate_gradients(train, Y[~held], alpha))
-            misses[held] = Y[held] - Z @ coefs[-1].T
+def _coefficients(design: Design, Y: Array, alphas: Array) -> Iterator[Array]:
+    if not design.has_gram:
+        return (_conjugate_gradients(design, Y, alpha) for alpha in alphas)
+    s, V = _principal_axes(design)
+    moments = design.moments(Y) @ V
+    return (moments / (s + alpha * design.penalized) @ V.T for alpha in alphas)
+
+
+def by_folds(design: Design, Y: Array, alphas: Array, units: Units) -> Iterator[RidgeFit]:
+    """Predictions from a few folds for each alpha, for groups or where q x q is too large."""
+    masks = units.folds(design.n_folds)
+    held_out = [design.Z[held] for held in masks]
+    paths = [_coefficients(design.take(~held), Y[~held], alphas) for held in masks]
+    for alpha, *coefs in zip(alphas, *paths, strict=True):
+        misses = np.zeros(Y.shape)
+        for held, Z, coef in zip(masks, held_out, coefs, strict=True):
+            misses[held] = Y[held] - Z @ coef.T
         yield RidgeFit(alpha, np.mean(coefs, axis=0), slice(None), misses)
 
 
-def ridge_path(design: Design, Y: Array, alphas: Array) -> Iterator[RidgeFit]:
+def ridge_path(design: Design, Y: Array, alphas: Array, units: Units) -> Iterator[RidgeFit]:
     """A regression of Y (n x k) for each alpha. With too few rows to hold out, it is a constant."""
-    if design.n < 5:
+    if units.too_few:
         coef = design.mean(Y)[:, None] * (1 - design.penalized)
         misses = Y - design.Z @ coef.T
         return (RidgeFit(alpha, coef, slice(None), misses, 0.0) for alpha in alphas)
-    return (by_rows if design.has_gram else by_folds)(design, Y, alphas)
+    return (by_rows if design.has_gram and not units.grouped else by_folds)(
+        design, Y, alphas, units
+    )

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ldl_lit.fitting.design import Design
-from ldl_lit.fitting.folds import folds
+from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.objectives import base_rates, data_loss
 from ldl_lit.fitting.regression import RidgeFit, ridge_path
 from ldl_lit.fitting.solvers import Solver
-from ldl_lit.refinements import l2_from_alpha, safely_lower
+from ldl_lit.refinements import l2_from_alpha
 from ldl_lit.validation import Array
 
 FEATURES_OFF = 1e8  # alphas are multiples of the summed squares of the features
@@ -34,29 +34,29 @@ def _walk(path: Iterator[RidgeFit], best: RidgeFit, weights: Array, small: float
     return best
 
 
-def best_regression(design: Design, D: Array) -> tuple[RidgeFit, float]:
+def best_regression(design: Design, D: Array, units: Units) -> tuple[RidgeFit, float]:
     """The best ridge regression of D and its held-out error; a constant unless safely lower."""
     Y = D if design.intercept else D - base_rates(design, D)
     size = float(design.column_squares @ design.penalized) or 1.0
     fits_are_dear = not design.has_gram
     candidates = CANDIDATES[::2] if fits_are_dear else CANDIDATES
-    path = ridge_path(design, Y, size * np.append(FEATURES_OFF, candidates))
+    path = ridge_path(design, Y, size * np.append(FEATURES_OFF, candidates), units)
     constant = next(path)._replace(leverage=0.0)
     weights = design.weights[constant.rows]
     best = _walk(path, constant, weights, size / 1000)
     if fits_are_dear and best is not constant:
         skipped = best.alpha * np.array([SPACING, 1 / SPACING])
-        best = _walk(ridge_path(design, Y, skipped), best, weights, 0)
+        best = _walk(ridge_path(design, Y, skipped, units), best, weights, 0)
     errors, baseline = _squared_misses(best), _squared_misses(constant)
-    if not safely_lower(errors, baseline, weights):
+    if not units.take(constant.rows).safely_lower(errors, baseline, weights):
         best, errors = constant, baseline
     return best, float(np.average(errors, weights=weights))
 
 
-def _raise_while_it_helps(design: Design, D: Array, l2: float) -> float:
+def _raise_while_it_helps(design: Design, D: Array, units: Units, l2: float) -> float:
     parts = [
         (design.take(~held), D[~held], data_loss(design.take(held), D[held]))
-        for held in folds(design.n, 5 if design.has_gram else 3)
+        for held in units.folds(design.n_folds)
     ]
 
     def error(l2: float) -> float:
@@ -69,12 +69,14 @@ def _raise_while_it_helps(design: Design, D: Array, l2: float) -> float:
     return l2
 
 
-def choose_l2(design: Design, D: Array, regression: RidgeFit | None = None) -> float:
+def choose_l2(design: Design, D: Array, units: Units, regression: RidgeFit | None = None) -> float:
     """The ridge weight of the KL loss. Pass the `best_regression` if you have it already.
 
     Least squares can ask for too little when it nearly passes through every row, so then its
     guess is checked on the real loss.
     """
-    regression = regression or best_regression(design, D)[0]
+    regression = regression or best_regression(design, D, units)[0]
     l2 = l2_from_alpha(regression.alpha, base_rates(design, D))
-    return l2 if regression.leverage < HIGH_LEVERAGE else _raise_while_it_helps(design, D, l2)
+    if regression.leverage < HIGH_LEVERAGE:
+        return l2
+    return _raise_while_it_helps(design, D, units, l2)

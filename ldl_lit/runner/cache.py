@@ -3,34 +3,34 @@
 import json
 import uuid
 import warnings
+from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ldl_lit.runner.fingerprint import environment, fingerprint
+from ldl_lit.runner import identity
+from ldl_lit.runner.outcomes import Outcome
 
 
 class Cache:
-    """Outcomes by their inputs. With no folder, it keeps nothing."""
+    """Outcomes by their inputs. With no folder it keeps nothing, and it never ends a run."""
 
     def __init__(self, folder: str | PathLike[str] | None) -> None:
         self.folder = None if folder is None else Path(folder).expanduser()
+        self.complaints: set[str] = set()
         self._digests: dict[int, str | None] = {}
-        if self.folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._environment = environment()
+        if self.folder and identity.code_on_disk() != identity.CODE_AS_LOADED:
+            self.folder = None
+            self.complaints.add("ldl_lit or a package has changed since the import; restart Python")
 
     def _digest(self, value: Any) -> str | None:
         if id(value) not in self._digests:
             try:
-                self._digests[id(value)] = fingerprint(value)
-            except Exception as error:
+                self._digests[id(value)] = identity.digest(value)
+            except Exception as error:  # pickling can fail in any way
                 self._digests[id(value)] = None
-                warnings.warn(
-                    f"Fits with this {type(value).__name__} are not cached, because a change "
-                    f"in it could go unnoticed: {error}",
-                    stacklevel=2,
-                )
+                self.complaints.add(str(error))
         return self._digests[id(value)]
 
     def entry(self, *inputs: Any) -> Path | None:
@@ -40,20 +40,35 @@ class Cache:
         digests = [self._digest(value) for value in inputs]
         if None in digests:
             return None
-        return self.folder / f"{fingerprint([self._environment, digests])}.json"
+        return self.folder / f"{identity.digest(str([identity.CODE_AS_LOADED, digests]))}.json"
 
+    def read(self, entry: Path | None, measures: Sequence[str]) -> Outcome | None:
+        """What was stored, or None if the entry is absent or damaged."""
+        if entry is None:
+            return None
+        try:
+            stored = json.loads(entry.read_text())
+            values = {name: float(stored["values"][name]) for name in measures}
+            return Outcome(values, "", str(stored["warning"]))
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
 
-def read(entry: Path | None) -> Any:
-    """What was stored, or None if the entry is absent or damaged."""
-    try:
-        return json.loads(entry.read_text()) if entry else None
-    except (OSError, ValueError):
-        return None
-
-
-def write(entry: Path | None, outcome: Any) -> None:
-    """Store an outcome whole or not at all."""
-    if entry:
+    def write(self, entry: Path | None, outcome: Outcome) -> None:
+        """Store a success, whole or not at all, unless its worker ran other code than ours."""
+        if entry is None or outcome.error or outcome.code != identity.CODE_AS_LOADED:
+            return
         draft = entry.with_suffix(f".{uuid.uuid4().hex}.part")
-        draft.write_text(json.dumps(outcome))
-        draft.replace(entry)
+        try:
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(json.dumps({"values": outcome.values, "warning": outcome.warning}))
+            draft.replace(entry)
+        except OSError as error:
+            self.complaints.add(f"{entry.parent} cannot be written ({error.strerror})")
+            with suppress(OSError):
+                draft.unlink()
+
+    def complain(self) -> None:
+        """Say why some fits were not kept."""
+        if self.complaints:
+            reasons = "; ".join(sorted(self.complaints))
+            warnings.warn(f"Some fits are not cached, and run every time: {reasons}.", stacklevel=4)

@@ -1,7 +1,8 @@
-"""The forms in which `compare` takes methods and data sets."""
+"""The forms in which `compare` takes methods, data sets and measures."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,10 @@ from sklearn.base import clone
 from sklearn.utils import Bunch
 
 from ldl_lit.datasets import load_dataset
-from ldl_lit.validation import Matrix
+from ldl_lit.metrics import MEASURES, get_scorer
+from ldl_lit.validation import Array, Matrix, check_distributions, check_weights
+from ldl_lit.validation.alignment import check_same_rows
+from ldl_lit.validation.arrays import check_groups, take_rows
 
 
 def _by_name(pairs: list[tuple[str, Any]], kind: str) -> dict[str, Any]:
@@ -35,14 +39,62 @@ def named_methods(methods: Any, **always: Any) -> dict[str, Any]:
     if not isinstance(methods, Mapping):
         listed = [methods] if hasattr(methods, "fit") else methods
         methods = _by_name([(type(m).__name__, m) for m in listed], "methods")
+    for name, method in methods.items():
+        if isinstance(method, type) or not hasattr(method, "fit"):
+            raise TypeError(f"{name!r} must be an estimator, such as BFGSLLD(), not {method!r}.")
     for name, estimator in always.items():
         if not isinstance(methods.get(name, estimator), type(estimator)):
             raise ValueError(f"The name {name!r} is kept for {type(estimator).__name__}.")
     return {name: _seeded(estimator) for name, estimator in {**methods, **always}.items()}
 
 
-def named_datasets(datasets: Any) -> dict[str, tuple[Matrix, Matrix]]:
-    """(X, D) by name, from benchmark names, Bunches or pairs, alone or in a list or dict."""
+class Dataset(NamedTuple):
+    """Features in any form, checked distributions, and any weights and group numbers."""
+
+    X: Matrix
+    D: Array
+    weights: Array | None = None
+    groups: Any = None
+
+    def take(self, rows: Any) -> "Dataset":
+        """Some of the rows, by position."""
+        weights, groups = (None if part is None else part[rows] for part in self[2:])
+        return Dataset(take_rows(self.X, rows), self.D[rows], weights, groups)
+
+
+def _indexable(X: Any) -> Matrix:
+    if hasattr(X, "iloc") or isinstance(X, np.ndarray):
+        return X
+    if sparse.issparse(X):
+        return sparse.csr_array(X)
+    with suppress(ValueError):  # rows of different lengths
+        if (table := np.asarray(X)).dtype.kind in "biuf":
+            return table
+    return np.array(X, dtype=object)  # or NumPy would turn the numbers beside a text into text
+
+
+def _checked(name: str, X: Any, target: Any, weights: Any, groups: Any) -> Dataset:
+    D, table = check_distributions(target, f"D of {name!r}"), _indexable(X)
+    if table.shape[0] != len(D):
+        raise ValueError(f"{name!r} has {table.shape[0]} rows of X but {len(D)} of D.")
+    try:
+        check_same_rows(X=X, D=target, sample_weight=weights, groups=groups)
+        weights = None if weights is None else check_weights(weights, len(D))
+        return Dataset(table, D, weights, check_groups(groups, len(D)))
+    except ValueError as error:
+        raise ValueError(f"In {name!r}: {error}") from None
+
+
+def _for_each(names: Collection[str], values: Any, what: str) -> dict[str, Any]:
+    if not isinstance(values, Mapping):
+        return dict.fromkeys(names, values)
+    if set(values) != set(names):
+        raise ValueError(f"{what} names {list(values)}, but the data sets are {list(names)}.")
+    return dict(values)
+
+
+def named_datasets(datasets: Any, sample_weight: Any, groups: Any) -> dict[str, Dataset]:
+    """Data by name, from benchmark names, Bunches or pairs, alone or in a list or dict."""
     is_pair = isinstance(datasets, tuple) and not isinstance(datasets[0], str | Bunch | tuple)
     if is_pair or isinstance(datasets, str | Bunch):
         datasets = [datasets]
@@ -51,12 +103,20 @@ def named_datasets(datasets: Any) -> dict[str, tuple[Matrix, Matrix]]:
     for name, item in items:
         data = load_dataset(item) if isinstance(item, str) else item
         X, D = (data.data, data.target) if isinstance(data, Bunch) else data
-        if not hasattr(X, "iloc"):
-            X = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
         pairs.append((getattr(data, "name", "data") if name is None else name, (X, D)))
-    return _by_name(pairs, "data sets")
+    named = _by_name(pairs, "data sets")
+    weights = _for_each(named, sample_weight, "sample_weight")
+    groups = _for_each(named, groups, "groups")
+    return {
+        name: _checked(name, X, D, weights[name], groups[name]) for name, (X, D) in named.items()
+    }
 
 
-def take_rows(X: Matrix, rows: Any) -> Matrix:
-    """Rows by position. A DataFrame stays one, for pipelines that pick columns by name."""
-    return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
+def named_measures(measures: str | Sequence[str]) -> dict[str, Any]:
+    """The functions of the measures with these names."""
+    names = [measures] if isinstance(measures, str) else list(measures)
+    if not names:
+        raise ValueError(f"measures is empty. Choose from {', '.join(MEASURES)}.")
+    for name in names:
+        get_scorer(name)  # refuses an unknown name before any work is done
+    return {name: MEASURES[name] for name in names}

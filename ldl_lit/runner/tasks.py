@@ -1,20 +1,33 @@
 """Run fits through joblib, keep what finishes, and report what does not."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from os import PathLike
 from typing import Any, NamedTuple
 
 import pandas as pd
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
+from sklearn.base import clone
 from sklearn.exceptions import FitFailedWarning
 from tqdm.auto import tqdm
 
 from ldl_lit.fitting.threads import one_thread
-from ldl_lit.runner.cache import Cache, read, write
-from ldl_lit.validation import Array, Matrix
+from ldl_lit.runner.cache import Cache
+from ldl_lit.runner.inputs import Dataset
+from ldl_lit.runner.outcomes import Outcome, attempt
+from ldl_lit.runner.routing import fit_with
 
-Work = Callable[..., dict[str, float]]
+
+def fit_and_measure(
+    estimator: Any, data: Dataset, train: Any, test: Any, measures: dict[str, Any]
+) -> dict[str, float]:
+    """Fit a fresh copy on the training rows, and measure its predictions for the test rows."""
+    model = clone(estimator, safe=False)
+    fit_with(model, *data.take(train))
+    X, D, weights, _ = data.take(test)
+    P = model.predict(X)
+    return {name: measure(D, P, sample_weight=weights) for name, measure in measures.items()}
 
 
 class Task(NamedTuple):
@@ -24,31 +37,21 @@ class Task(NamedTuple):
     method: str
     split: int
     estimator: Any
-    X: Matrix
-    D: Array
+    data: Dataset
     train: Any
     test: Any
 
     @property
     def inputs(self) -> tuple[Any, ...]:
-        """All that the scores depend on."""
-        return self.estimator, self.X, self.D, self.train, self.test
+        """All that the scores depend on, but for the measures."""
+        return self.estimator, self.data, self.train, self.test
 
 
-def _attempt(number: int, work: Work, *inputs: Any) -> tuple[int, dict[str, Any]]:
-    # One fit, one core. On a Dask worker a forest would otherwise add up its trees in any order.
-    with (
-        one_thread(),
-        parallel_config("sequential"),
-        warnings.catch_warnings(record=True) as caught,
-    ):
-        warnings.simplefilter("always")
-        try:
-            values, error = work(*inputs), ""
-        except Exception as failure:
-            values, error = {}, f"{type(failure).__name__}: {failure}"
-    notes = sorted({f"{w.category.__name__}: {w.message}" for w in caught})
-    return number, {"values": values, "error": error, "warning": " ".join(notes)}
+def _as_they_finish(calls: Iterable[Any], n_jobs: int | None) -> Iterable[tuple[int, Outcome]]:
+    """The results of delayed calls. Some backends can give them only when all have finished."""
+    streams = get_active_backend()[0].supports_return_generator
+    form = "generator_unordered" if streams else "list"
+    return Parallel(n_jobs, return_as=form, batch_size=1)(calls)
 
 
 def _announce(scores: pd.DataFrame, column: str, verb: str, category: type[Warning]) -> None:
@@ -63,41 +66,42 @@ def _announce(scores: pd.DataFrame, column: str, verb: str, category: type[Warni
 
 
 def run_tasks(
-    work: Work,
     tasks: list[Task],
-    measures: Sequence[str],
+    measures: dict[str, Any],
     n_jobs: int | None,
     folder: str | PathLike[str] | None,
     progress: bool,
 ) -> pd.DataFrame:
-    """The tidy table of ``work(*task.inputs)`` for all tasks, in their order."""
+    """The tidy table of `fit_and_measure` for all tasks, in their order."""
     cache = Cache(folder)
-    entries = [cache.entry(work, *task.inputs) for task in tasks]
-    outcomes = [read(entry) for entry in entries]
-    todo = [i for i, outcome in enumerate(outcomes) if outcome is None]
-    finished = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(
-        delayed(_attempt)(i, work, *tasks[i].inputs) for i in todo
-    )
-    done = len(tasks) - len(todo)
-    with tqdm(total=len(tasks), initial=done, unit="fit", disable=not progress) as bar:
-        for i, outcome in finished:
+    entries = [cache.entry(*task.inputs, measures) for task in tasks]
+    stored = (cache.read(entry, list(measures)) for entry in entries)
+    outcomes = {i: outcome for i, outcome in enumerate(stored) if outcome}
+    calls = [
+        delayed(attempt)(i, fit_and_measure, *task.inputs, measures)
+        for i, task in enumerate(tasks)
+        if i not in outcomes
+    ]
+    bar = tqdm(total=len(tasks), initial=len(outcomes), unit="fit", disable=not progress)
+    with bar, one_thread():  # or the first of several threads to finish would lift the limit
+        for i, outcome in _as_they_finish(calls, n_jobs):
             outcomes[i] = outcome
-            if not outcome["error"]:
-                write(entries[i], outcome)
+            cache.write(entries[i], outcome)
             bar.update()
+    cache.complain()
     scores = pd.DataFrame(
         {
             "dataset": task.dataset,
             "method": task.method,
             "split": task.split,
             "measure": measure,
-            "value": outcome["values"].get(measure, float("nan")),
+            "value": outcomes[i].values.get(measure, float("nan")),
             "n_train": len(task.train),
             "n_test": len(task.test),
-            "error": outcome["error"],
-            "warning": outcome["warning"],
+            "error": outcomes[i].error,
+            "warning": outcomes[i].warning,
         }
-        for task, outcome in zip(tasks, outcomes, strict=True)
+        for i, task in enumerate(tasks)
         for measure in measures
     )
     _announce(scores, "error", "failed", FitFailedWarning)

@@ -10,10 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ldl_lit.evaluation import merge_ties
 from ldl_lit.metrics import SIMILARITIES
 from ldl_lit.tables import escaping
 
 KEYS = ["dataset", "method", "measure"]
+
+
+def _ranks(losses: pd.Series) -> pd.Series:
+    """Ties share the better rank. Where no loss is finite, nobody has a rank."""
+    return merge_ties(losses).rank(method="min") if np.isfinite(losses).any() else losses * np.nan
 
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
@@ -34,7 +40,7 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
         table = values.agg(mean=lambda v: v.to_numpy().mean(), std="std").reset_index()
     table["std"] = table["std"].where(np.isfinite(table["mean"]))
     loss = table["mean"].where(~table["measure"].isin(SIMILARITIES), -table["mean"])
-    table["rank"] = loss.groupby([table["dataset"], table["measure"]]).rank(method="min")
+    table["rank"] = loss.groupby([table["dataset"], table["measure"]]).transform(_ranks)
     return table
 
 
@@ -71,7 +77,8 @@ class ResultTable:
         text, digits = "failed", self.decimals
         if pd.notna(entry["mean"]):
             spread = f" ± {entry['std']:.{digits}f}" if pd.notna(entry["std"]) else ""
-            text = escape(f"{entry['mean']:.{digits}f}{spread} ({entry['rank']:.0f})")
+            rank = f" ({entry['rank']:.0f})" if pd.notna(entry["rank"]) else ""
+            text = escape(f"{entry['mean']:.{digits}f}{spread}{rank}")
         if entry["rank"] == 1:
             text = bold % text
         if pd.notna(entry.get("published")):

@@ -4,6 +4,7 @@ from ldl_lit.validation.arrays import Array, Matrix, Seed, check_features, check
 from ldl_lit.validation.decorators import measure, takes_any_table, takes_examples
 from ldl_lit.validation.labels import check_amounts, check_distributions, check_examples, check_pair
 from ldl_lit.validation.outcomes import warn_if_stuck
+from ldl_lit.validation.scoring import checked_scorer
 
 __all__ = [
     "Array",
@@ -15,6 +16,7 @@ __all__ = [
     "check_features",
     "check_pair",
     "check_weights",
+    "checked_scorer",
     "make_rng",
     "measure",
     "takes_any_table",

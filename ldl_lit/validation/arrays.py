@@ -1,8 +1,10 @@
 """Turn what users pass into float arrays, or say where the first bad value is."""
 
+from collections.abc import Sized
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils import check_array
@@ -26,7 +28,17 @@ def locate(row: int, column: int, source: object) -> str:
     return f"row {row}, column {column}{suffix}"
 
 
-def refuse_text(source: object, name: str) -> None:
+def count_rows(X: Matrix) -> int:
+    """The length of any sequence of examples, sparse or not."""
+    return X.shape[0] if sparse.issparse(X) else len(X if isinstance(X, Sized) else np.asarray(X))
+
+
+def take_rows(X: Matrix, rows: Any) -> Matrix:
+    """Rows by position. A DataFrame stays one, for pipelines that pick columns by name."""
+    return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
+
+
+def refuse_text(source: object, name: str, first_row: int = 0, advice: str = "") -> None:
     """Raise for the first cell of a rectangular table that is missing or not a number."""
     cells = np.asarray(source, dtype=object)
     if cells.ndim != 2:
@@ -35,11 +47,12 @@ def refuse_text(source: object, name: str) -> None:
         try:
             float(cell)
         except (TypeError, ValueError):
-            where = locate(row, column, source)
-            raise ValueError(f"{name} holds {cell!r} at {where}, which is not a number.") from None
+            where = locate(first_row + row, column, source)
+            message = f"{name} holds {cell!r} at {where}, which is not a number.{advice}"
+            raise ValueError(message) from None
 
 
-def refuse_non_finite(table: Matrix, name: str, source: object) -> None:
+def refuse_non_finite(table: Matrix, name: str, source: object, first_row: int = 0) -> None:
     """Raise for the first NaN or infinity of a dense or sparse table."""
     values = table.data if sparse.issparse(table) else table
     if np.isfinite(values).all():
@@ -47,8 +60,35 @@ def refuse_non_finite(table: Matrix, name: str, source: object) -> None:
     cells = sparse.coo_array(table)
     first = np.flatnonzero(~np.isfinite(cells.data))[0]
     kind = "NaN" if np.isnan(cells.data[first]) else "infinity"
-    where = locate(cells.row[first], cells.col[first], source)
+    where = locate(first_row + cells.row[first], cells.col[first], source)
     raise ValueError(f"{name} contains {kind} at {where}. Fill it in or drop the row.")
+
+
+def _refuse_times(X: Matrix) -> None:
+    """NumPy would turn them into nanoseconds, and a missing one into -9e18."""
+    dtypes = X.dtypes.items() if isinstance(X, pd.DataFrame) else [(0, getattr(X, "dtype", None))]
+    for column, dtype in dtypes:
+        if getattr(dtype, "kind", "") in ("M", "m"):
+            raise ValueError(
+                f"X holds dates or durations in column {column!r} ({dtype}). "
+                "Turn them into numbers first, such as days since a fixed date."
+            )
+
+
+def as_features(X: Matrix, first_row: int = 0) -> Matrix:
+    """X as a finite float64 array, or as a CSR array if it is sparse."""
+    table = X
+    # scikit-learn's conversion takes a tenth of a small fit, even with nothing to convert.
+    if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0):
+        _refuse_times(X)
+        try:
+            table = check_array(X, "csr", dtype=np.float64, ensure_all_finite=False, input_name="X")
+        except (TypeError, ValueError) as error:
+            if isinstance(X, pd.DataFrame) or "could not convert" in str(error):
+                refuse_text(X, "X", first_row, " Encode such columns first, in a Pipeline.")
+            raise
+    refuse_non_finite(table, "X", X, first_row)
+    return sparse.csr_array(table) if sparse.issparse(table) else table
 
 
 def as_table(source: Matrix, name: str) -> Array:
@@ -76,8 +116,9 @@ def as_table(source: Matrix, name: str) -> Array:
 
 def check_features(X: Matrix, q: int | None = None) -> Array:
     """X as a finite, dense n x q array, stored column by column."""
-    table = check_array(X, dtype=np.float64, order="F", ensure_all_finite=False, input_name="X")
-    refuse_non_finite(table, "X", X)
+    if sparse.issparse(X):
+        raise TypeError("Sparse data was passed for X, but this function needs dense data.")
+    table = np.asfortranarray(as_features(X))
     if q not in (None, table.shape[1]):
         raise ValueError(f"X has {table.shape[1]} features, but the model was fitted on {q}.")
     return table
@@ -99,3 +140,16 @@ def check_weights(sample_weight: ArrayLike | None, n: int) -> Array:
     if not weights.any():
         raise ValueError("sample_weight is all zero; at least one weight must be non-zero.")
     return weights
+
+
+def check_groups(groups: Any, n: int) -> Any:
+    """The group of each of `n` rows as a number from 0, or None if there are no groups."""
+    if groups is None:
+        return None
+    names = np.asarray(groups, dtype=object)
+    if names.shape != (n,):
+        raise ValueError(f"groups has shape {names.shape}, but there are {n} rows.")
+    numbers = pd.factorize(names, sort=True)[0]
+    if numbers.min() < 0:
+        raise ValueError(f"groups is missing at row {numbers.argmin()}. Every row needs a group.")
+    return numbers

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ldl_lit.fitting.threads import one_thread
+from ldl_lit.validation.alignment import check_same_rows
 from ldl_lit.validation.arrays import Array, Matrix, check_weights
 from ldl_lit.validation.labels import check_amounts, check_examples, check_pair
 from ldl_lit.validation.parameters import PLAIN_FIT_RULES
@@ -75,6 +76,8 @@ def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
         float or ndarray of shape (n,)
         """
         values = formula(*check_pair(d_true, d_pred))
+        if len(values) > 1:
+            check_same_rows(d_true=d_true, d_pred=d_pred, sample_weight=sample_weight)
         weights = check_weights(sample_weight, len(values))
         used = weights > 0  # 0 times an infinite KL would be NaN
         return values if per_row else float(np.average(values[used], weights=weights[used]))

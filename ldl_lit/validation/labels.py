@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ldl_lit.validation.alignment import check_same_labels, check_same_rows, label_names
 from ldl_lit.validation.arrays import Array, Matrix, as_table, check_features, locate
 
 
@@ -41,9 +42,7 @@ def check_pair(d_true: Matrix, d_pred: Matrix) -> tuple[Array, Array]:
     )
     if D.shape != P.shape:
         raise ValueError(f"Mismatched shapes: d_true is {D.shape} but d_pred is {P.shape}.")
-    first, second = (list(getattr(d, "columns", [])) for d in (d_true, d_pred))
-    if first != second and set(first) == set(second):
-        raise ValueError(f"The labels come in different orders: {first} and {second}.")
+    check_same_labels(label_names(d_true), label_names(d_pred))
     return D, P
 
 
@@ -55,6 +54,7 @@ def check_lengths(X: Matrix, D: Array) -> None:
 
 def check_examples(X: Matrix, D: Matrix) -> tuple[Array, Array]:
     """Dense features (n x q) and their distributions (n x c), stored column by column."""
+    check_same_rows(X=X, D=D)
     X, D = check_features(X), check_distributions(D)
     check_lengths(X, D)
     return X, np.asfortranarray(D)

@@ -1,0 +1,67 @@
+"""Tell accidental copies of a row, which tuning must hold out together, from honest repeats."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ldl_lit.fitting.storage import cells_per_row, stored
+from ldl_lit.validation import Array, Matrix
+
+FEW_DISTINCT = 20
+
+
+def label_keys(D: Array) -> Array:
+    """One number for each row of D: the same for equal rows, and near for similar ones."""
+    return np.einsum("ij,j->i", D, np.random.default_rng(0).random(D.shape[1])).round(13)
+
+
+def feature_keys(X: Matrix) -> Any:
+    """A 64-bit hash of each row of X, dense or sparse. A zero adds nothing to it."""
+    factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | 1
+
+    def scrambled(values: Array) -> Any:
+        return pd.util.hash_array(values.ravel() + 0.0).reshape(values.shape) * (values != 0)
+
+    if sparse.issparse(X):
+        return sparse.csr_array((scrambled(X.data), X.indices, X.indptr), X.shape) @ factors
+    size = 1 + 10**5 // cells_per_row(X)
+    return np.concatenate([scrambled(X[k : k + size]) @ factors for k in range(0, len(X), size)])
+
+
+def _coarse(X: Matrix) -> bool:
+    """Whether its columns, if shuffled one by one, would give a typical row an equal."""
+    m = X.shape[0]
+    cells = sparse.coo_array(stored(X[:: 1 + m // 500]))
+    n, q = cells.shape
+    counts = pd.DataFrame({"column": cells.col, "value": cells.data}).value_counts()
+    columns, equal = counts.index.get_level_values("column"), counts.to_numpy()
+    zeros = n - np.bincount(cells.col, minlength=q)
+    pairs = np.bincount(columns, equal * (equal - 1), q) + zeros * (zeros - 1)
+    return bool(m * np.prod(pairs / (n * (n - 1))) >= 1)
+
+
+def _recurs(keys: Any) -> Any:
+    return pd.Index(keys).duplicated(keep=False)
+
+
+def _honest(X: Matrix, D: Array, x_keys: Any, d_keys: Array) -> Any:
+    """For each distinct row, whether an independent example could well be equal to it."""
+    coarse, x_recurs = _coarse(X), _recurs(x_keys)
+    labels_follow_category = coarse and not x_recurs.any()
+    like_a_vote = _recurs(d_keys) | (D.max(axis=1) > 0.99)
+    return labels_follow_category | ((coarse | x_recurs) & like_a_vote)
+
+
+def copy_numbers(X: Matrix, D: Array, x_keys: Any, d_keys: Array) -> Any:
+    """A number for each row, which it shares with its accidental copies alone."""
+    n = len(D)
+    kinds = pd.factorize(pd.factorize(x_keys)[0] * n + pd.factorize(d_keys)[0])[0]
+    _, first, counts = np.unique(kinds, return_index=True, return_counts=True)
+    if len(first) == n or len(first) <= min(FEW_DISTINCT, n**0.5):
+        return np.arange(n)
+    honest = _honest(X[first], D[first], x_keys[first], d_keys[first])
+    times_pasted = np.gcd.reduce(counts) if counts.min() < counts.max() else 1
+    repeat = pd.Series(kinds).groupby(kinds).cumcount().to_numpy() // times_pasted
+    return pd.factorize(kinds * n + repeat * honest[kinds])[0]
