@@ -72,7 +72,7 @@ def _verified(name: str, path: Path, url: str) -> Path:
         message = f"{path} does not have the published checksum."
         if path.name not in BLOB_IDS:
             raise ValueError(f"{message} Delete it, or replace it with {url}")
-        # These two circulate in several versions, and a user's own copy is not ours to refuse.
+        # Users had to find these two for themselves, so their own copies must stay usable.
         warnings.warn(f"{message} Results may differ from the published ones.", stacklevel=3)
     return path
 

@@ -1,6 +1,6 @@
 """The course's drawing code. It needs the `course` extra, and `import ldl_lit` does not load it."""
 
-from ldl_lit.plots.basic import bars, contours, dots, heatmap, lines, picture
+from ldl_lit.plots.basic import bars, contours, dots, heatmap, lines, picture, table_heatmap
 from ldl_lit.plots.explorer import explore
 from ldl_lit.plots.results import critical_difference, overview, score_bars
 from ldl_lit.plots.simplex import simplex_contours, simplex_points
@@ -21,4 +21,5 @@ __all__ = [
     "score_bars",
     "simplex_contours",
     "simplex_points",
+    "table_heatmap",
 ]

@@ -87,6 +87,14 @@ def heatmap(ax: Any, matrix: Any, *, limit: float | None = None, **settings: Any
     ax.set(**settings)
 
 
+def table_heatmap(ax: Any, table: Any, unit: str, **settings: Any) -> None:
+    """A `heatmap` of a DataFrame, with the names of its rows and columns, and its unit."""
+    heatmap(ax, table.to_numpy(), **settings)
+    ax.set_xticks(range(table.shape[1]), map(literal, table.columns), rotation=30, ha="right")
+    ax.set_yticks(range(len(table)), [literal(str(name)[:45]) for name in table.index])
+    ax.images[-1].colorbar.set_label(unit)
+
+
 def picture(ax: Any, pixels: Any, **settings: Any) -> None:
     """A square picture from a flat list of grey levels, or of three-label distributions."""
     side = round(len(pixels) ** 0.5)
