@@ -13,7 +13,7 @@ from ldl_lit.objective import Objective
 from ldl_lit.optimize import scipy_lbfgs
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
 from ldl_lit.validation.parameters import FLAG, integer
-from ldl_lit.validation.sizes import Limit, weights_limit
+from ldl_lit.validation.sizes import Limit
 
 
 class AABP(CalibratedEstimator):
@@ -38,11 +38,17 @@ class AABP(CalibratedEstimator):
     ----------
     calibration_ : `fitting.calibration.Calibration` or None
         Its factor `a` is 0 if the method could not be shown to beat the mean.
-    parameters_ : ndarray of shape (n_hidden (q + 1) + c (n_hidden + 1),)
-        All weights. `baselines.layers` takes them apart.
     n_iter_ : int
+    members_ : list of AABP
+        With `calibrate`, the fits on the folds, whose predictions are averaged. The attributes
+        below are then theirs.
+    used_ : ndarray of shape (k,)
+        The features that vary.
+    parameters_ : ndarray of shape (n_hidden (k + 1) + c (n_hidden + 1),)
+        All weights. `baselines.layers` takes them apart.
     """
 
+    _erratic = True
     _rules = {
         "calibrate": FLAG,
         "n_hidden": integer(1),
@@ -66,10 +72,14 @@ class AABP(CalibratedEstimator):
         self.random_state = random_state
 
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
-        return [weights_limit(self.n_hidden * (q + c), "Lower n_hidden, or use BFGSLLD.")]
+        advice = "Lower n_hidden, or use BFGSLLD."
+        return [
+            Limit("labels", c, 3000, "Use BFGSLLD."),
+            Limit("weights", self.n_hidden * (q + c), 5_000_000, advice),
+        ]
 
     def _cells_per_row(self) -> int:
-        return self.n_labels_ + self.n_hidden + 2 * np.count_nonzero(self.shift_)
+        return self.n_labels_ + self.n_hidden + 2 * np.count_nonzero(self._predictors[0].shift_)
 
     def _start_at_the_mean(self, design: Design, D: Array, rng: np.random.Generator) -> Array:
         n_inputs = design.q + 1
@@ -84,7 +94,8 @@ class AABP(CalibratedEstimator):
     def _fit_plain(self, examples: Examples) -> None:
         X, D, weights = examples.X, examples.D, examples.weights / examples.weights.mean()
         rng = make_rng(self.random_state)
-        design = Design(X, weights)
+        self.used_ = np.flatnonzero(Design(X, weights).scale)
+        design = Design(X[:, self.used_], weights)
         self.shift_, self.scale_ = design.shift, design.scale
         self.parameters_ = self._start_at_the_mean(design, D, rng)
         self.n_iter_ = 0
@@ -106,8 +117,9 @@ class AABP(CalibratedEstimator):
 
     def _learn(self, examples: Examples) -> None:
         super()._learn(examples)
-        self._report(self.n_iter_, self.n_iter_ < self.max_iter)
+        n_iter = max(member.n_iter_ for member in self._predictors)
+        self._report(n_iter, n_iter < self.max_iter)
 
     def _predict_plain(self, X: Matrix) -> Array:
-        Z = rescale(X, self.shift_, self.scale_, ones=True)
+        Z = rescale(X[:, self.used_], self.shift_, self.scale_, ones=True)
         return network(self.parameters_, Z, self.n_hidden)[1]

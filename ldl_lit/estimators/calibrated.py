@@ -34,6 +34,10 @@ class CalibratedEstimator(LDLEstimator):
     def _tames(self) -> bool:
         return self.calibrate
 
+    @property
+    def _predictors(self) -> list[Self]:
+        return self.members_ or [self]
+
     def _fit_member(self, training: Examples) -> Self:
         member = copy(self)
         member.calibration_, member.members_ = None, []
@@ -57,5 +61,5 @@ class CalibratedEstimator(LDLEstimator):
     def _predict(self, X: Matrix) -> Array:
         if self.calibration_ is None:
             return self._predict_plain(X)
-        members = self.members_ or [self]
-        return np.mean([self.calibration_.apply(m._predict_plain(X)) for m in members], axis=0)
+        plain = (member._predict_plain(X) for member in self._predictors)
+        return np.mean([self.calibration_.apply(P) for P in plain], axis=0)

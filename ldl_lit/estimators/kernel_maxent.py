@@ -14,7 +14,7 @@ from ldl_lit.kernel import KERNELS, bumps
 from ldl_lit.maxent import maxent_predict
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
 from ldl_lit.validation.parameters import choice, integer, number
-from ldl_lit.validation.sizes import Limit, weights_limit
+from ldl_lit.validation.sizes import Limit
 
 AFFORDABLE = 10**8  # rows times landmarks
 
@@ -87,7 +87,7 @@ class KernelMaxEnt(LDLEstimator):
         return [
             Limit("landmarks", M, 6000, advice),
             Limit("rows times landmarks", n * M, 3 * AFFORDABLE, advice),
-            weights_limit(c * M, advice),
+            Limit("labels times landmarks", c * M, 1_000_000, advice),
         ]
 
     def _cells_per_row(self) -> int:

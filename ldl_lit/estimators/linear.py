@@ -5,7 +5,7 @@ import numpy as np
 from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.maxent import maxent_predict
 from ldl_lit.validation import Array, Matrix
-from ldl_lit.validation.sizes import Limit, weights_limit
+from ldl_lit.validation.sizes import Limit
 
 
 class LinearEstimator(LDLEstimator):
@@ -26,7 +26,8 @@ class LinearEstimator(LDLEstimator):
         return self.standardize
 
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
-        return [weights_limit(c * q, "Use fewer features, for example through TruncatedSVD.")]
+        advice = "Use fewer features, for example through TruncatedSVD."
+        return [Limit("weights", c * q, 15_000_000, advice)]  # a fit keeps about 35 copies
 
     def _predict(self, X: Matrix) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -98,7 +98,7 @@ class PTSVM(CalibratedEstimator):
         return [paired_labels_limit(c, 100), draws._replace(most=50_000) if asked_for else draws]
 
     def _cells_per_row(self) -> int:
-        form = (self.members_ or [self])[0].form_
+        form = self._predictors[0].form_
         return self.n_labels_**2 + MAX_WHOLE_KERNEL + cells_per_row(form)
 
     def _pair_scores(self, X: Matrix) -> Array:

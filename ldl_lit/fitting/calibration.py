@@ -13,6 +13,7 @@ from ldl_lit.refinements import calibration_loss, log_ratios
 from ldl_lit.validation import Array, Matrix
 
 FLOORS = (0.001, 0.03, 0.3)
+ONE_FOLD_IS_ENOUGH = 50_000  # rows
 
 
 def calibrate(
@@ -64,13 +65,14 @@ def calibrate_by_folds(
     constant = Calibration(mean, floors[0], 0.0, np.log(mean))
     if units.too_few:
         return constant
-    sample = np.arange(len(examples.D))[units.sample(enough=9000)]
-    judged, predictions = sample[:0], []
-    for held in units.folds(3):
-        rows = sample[held[sample]]
-        if len(rows) and (units.grouped or len(judged) < 1500):
-            predictions.append(predict(examples.take(~held), examples.X[rows]))
-            judged = np.append(judged, rows)
+    masks = units.folds(3)
+    if len(examples.D) > ONE_FOLD_IS_ENOUGH and not units.grouped:
+        masks = masks[:1]
+    judged, predictions = np.arange(0), []
+    for held in masks:
+        rows = np.flatnonzero(held)[units.take(held).sample(enough=3000)]
+        predictions.append(predict(examples.take(~held), examples.X[rows]))
+        judged = np.append(judged, rows)
     P, D, weights = np.vstack(predictions), examples.D[judged], examples.weights[judged]
     candidates = [_fitted(floor, mean, P, D, weights) for floor in floors]
     best = min(candidates, key=lambda fit: kl(D, fit.apply(P), sample_weight=weights))

@@ -1,5 +1,7 @@
 """Dense or sparse is decided by the numbers, so that the container cannot change a model."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -32,6 +34,17 @@ def stored(X: Matrix) -> Matrix:
 def stored_like(X: Matrix, model: Matrix) -> Matrix:
     """X in the same form as `model`."""
     return sparse.csr_array(X) if sparse.issparse(model) else dense(X)
+
+
+def with_rows(X: Matrix, rows: Any, values: Array) -> Matrix:
+    """A copy of X in which these rows have other values."""
+    if not sparse.issparse(X):
+        X = X.copy()
+        X[rows] = values
+        return X
+    sources = np.arange(X.shape[0])
+    sources[rows] = X.shape[0] + np.arange(len(rows))
+    return sparse.vstack([X, sparse.csr_array(values)], format="csr")[sources]
 
 
 def for_scikit_learn(X: Matrix) -> Matrix:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ldl_lit.fitting.storage import dense, order_statistics, stored, stored_like
+from ldl_lit.fitting.storage import dense, order_statistics, stored, with_rows
 from ldl_lit.validation import Array, Matrix
 
 FEW = 3  # so many values can be wild on each side of a column; more are taken to be real
@@ -47,6 +47,5 @@ def tame(X: Matrix) -> tuple[Matrix, Any]:
         values = dense(columns[:, [k]]).ravel()
         excess = np.maximum(excess, np.maximum(low[k] - values, values - high[k]) / reach[k])
     rows = _standing_out(excess)
-    tamed, old = X.tolil() if sparse.issparse(X) else X.copy(), dense(X[rows])
-    tamed[rows] = np.where((old < low) | (old > high), median, old)
-    return stored_like(tamed, X), rows
+    old = dense(X[rows])
+    return with_rows(X, rows, np.where((old < low) | (old > high), median, old)), rows

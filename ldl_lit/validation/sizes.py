@@ -20,11 +20,6 @@ class Limit(NamedTuple):
             )
 
 
-def weights_limit(size: int, advice: str) -> Limit:
-    """L-BFGS and the objective keep about 35 copies of the weights."""
-    return Limit("weights", size, 15_000_000, advice)
-
-
 def paired_labels_limit(c: int, most: int) -> Limit:
     """For a method that does something for each pair of labels."""
     return Limit("labels", c, most, "It treats every pair of labels. Use BFGSLLD.")
