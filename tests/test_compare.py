@@ -4,6 +4,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from joblib import parallel_config
 from scipy import sparse, stats
 from sklearn.compose import make_column_transformer
@@ -20,7 +21,7 @@ from sklearn.model_selection import (
     cross_val_score,
 )
 from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_info
 
@@ -182,6 +183,11 @@ class Witness(L.MeanDistribution):
         return super().predict(X)
 
 
+class OpenWitness(Witness):
+    def fit(self, X, y, **options):
+        return super().fit(X, y, **options)
+
+
 @pytest.mark.parametrize("cv", [None, 3, GroupKFold(2)])
 def test_weights_and_groups_reach_every_fit_and_fold(planted, cv):
     weights, groups = np.arange(1.0, 121), np.arange(120) % 12
@@ -192,6 +198,9 @@ def test_weights_and_groups_reach_every_fit_and_fold(planted, cv):
         "nested": make_pipeline(FunctionTransformer(), inner),
         "search": GridSearchCV(inner, **strict),
         "scored": GridSearchCV(inner, cv=2, scoring=L.metrics.get_scorer("clark"), **strict),
+        "several": GridSearchCV(inner, scoring=["r2"], refit="r2", **strict),
+        "open": OpenWitness(),
+        "open inside": make_pipeline(OpenWitness()),
         "trees": ExtraTreesRegressor(1, min_samples_split=999),
     }
     data = np.c_[weights, groups], planted[1]
@@ -211,11 +220,28 @@ def test_weights_count_in_the_fit_and_in_the_measure(planted):
     [
         (make_pipeline(StandardScaler(), KNeighborsRegressor()), "takes no sample_weight"),
         (GridSearchCV(L.BFGSLLD(), {"l2": [1, 2]}, cv=KFold(2)), "would split groups"),
+        (
+            GridSearchCV(Pipeline([("m", L.EDL())]), {"m": [KNeighborsRegressor()]}),
+            "separate methods",
+        ),
     ],
 )
 def test_a_method_that_cannot_respect_them_fails_aloud(planted, method, message):
     with pytest.warns(FitFailedWarning, match=message):
         run([method], planted, groups=np.arange(120) % 9, sample_weight=np.ones(120))
+
+
+def test_an_unseeded_inner_splitter_is_seeded(planted):
+    search = GridSearchCV(L.BFGSLLD(), {"l2": np.geomspace(0.01, 3, 12)}, cv=KFold(2, shuffle=True))
+    assert run([search], planted).equals(run([search], planted))
+    assert search.cv.random_state is None
+
+
+def test_scikit_learns_settings_reach_the_workers(planted):
+    by_name = make_column_transformer(("passthrough", ["x0"]))
+    method = make_pipeline(StandardScaler(), by_name, L.BFGSLLD())
+    with sklearn.config_context(transform_output="pandas"):
+        assert run([method], planted, n_jobs=2).equals(run([method], planted))
 
 
 def test_warnings_find_their_method_among_threads(planted):

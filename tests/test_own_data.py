@@ -38,6 +38,11 @@ TABLES = {
     "one category, many labels": (table(40, 30, soil=["loam", "peat"] * 20), {}),
     "only text": (table(40, said=[f"word {k} of many" for k in range(40)]), {}),
     "numbered columns": (table(30).join(pd.DataFrame(np.eye(30)[:, :3] / 2)), {}),
+    "a group that looks like an id": (
+        table(30, a=np.sqrt(range(30)), pupil_id=[1, 2, 3] * 10),
+        {"GROUP": "Pupil_ID"},
+    ),
+    "one group": (table(30, a=np.sqrt(range(30)), site="Ely"), {"GROUP": "site", "FEATURES": "a"}),
     "awkward": (awkward(), {"ID": "code"}),
     "two groups": (awkward(), {"ID": ["code", "day"], "GROUP": "team", "FEATURES": ["flag"]}),
 }
@@ -59,6 +64,8 @@ def test_another_table_runs_to_the_end(name, as_file, tmp_path, monkeypatch):
     assert not namespace["is_example"]
     written = pd.read_csv(next((tmp_path / "out").glob("*_predictions.csv")))
     assert len(written) == (frame[labels].sum(axis=1) == 0).sum()
+    if name == "awkward":
+        assert "day" in namespace["numbers"] and namespace["texts"] == ["remark"]
     if "ID" in settings:
         assert written["code"][0] == "'=A50"
         assert written[labels].sum(axis=1).to_numpy() == pytest.approx(1)

@@ -56,7 +56,7 @@ def test_files_as_people_save_them(read, text):
         (CLEAN.replace("0,8", "-1,8"), "row 3.*negative"),
         (CLEAN.replace("0,8", "0,0"), r"1 of 3 rows have no votes \(row 3\)"),
         (CLEAN.replace("3,1", "75%,25"), "no % sign"),
-        (CLEAN.replace("0,8", "0,8,9"), "line 3"),
+        (CLEAN.replace("0,8", "0,8,9"), "row 3 has 5 cells"),
         (CLEAN.replace("höhe", "size"), "2 columns called 'size'"),
         (CLEAN.replace("höhe", "userId"), r"'userId' looks like an id.*features=\['size'\]"),
         (CLEAN.replace("no", "nay"), r"label columns \['no'\]"),

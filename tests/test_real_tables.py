@@ -72,6 +72,11 @@ def test_rows_without_votes_are_counted_or_kept(write):
     assert data.unlabelled.tolist() == [[2.7], [4.9], [6.5]] and data.totals.tolist() == [4, 4, 4]
 
 
+def test_a_file_may_hold_only_rows_to_predict(write):
+    data = read_dataset(write("size,yes,no\n1.5,,\n4,,\n"), LABELS, unlabelled="keep")
+    assert data.unlabelled.tolist() == [[1.5], [4]] and data.target.shape == (0, 2)
+
+
 def test_a_dataframe_keeps_its_types_and_is_left_alone():
     frame = pd.DataFrame(
         {
@@ -103,6 +108,16 @@ SIZE = {"features": ["size"]}
         ("size,yes,no\n5,1.234,987\n3,456,2.100\n", {}, "'1.234' could be a decimal"),
         ('size,yes,no\n1.234,3,4\n2.500,4,5\n"1,5",1,2\n', {}, "could be a decimal"),
         ("size;yes;no\n1,234;3;4\n2,500;4;5\n1.5;1;2\n", {}, "'1,234' could be a decimal"),
+        ("size\tyes\tno\n0.5\t1.234\t87\n0.7\t2.345\t80\n", {}, "'1.234' could be a decimal"),
+        ('size,yes,no\n"52,000",1,9\n"48,500",8,2\n', {"as_frame": True}, "Pass decimal"),
+        (
+            HEAD + "a,1,1,2\nb,2,3,4\nE Total,3,4,6\nc,5,1,2\nW Total,5,1,2\n",
+            SIZE,
+            "row 4 .* total",
+        ),
+        (HEAD + "a,1,10,90\nb,2,30,70\nSubtotal,3,20,80\n" + ROWS, SIZE, "row 4 .* total"),
+        (HEAD + "a,1,.1,.9\nb,2,.2,.8\nc,4,.2,.8\nMean,2,.17,.83\n", SIZE, "row 5 .* total"),
+        ('size,yes,no,a,b\n1.5,1,2,"hi\n2.5,3,4,bye"\n3,2,2,k,z\n', SIZE, "row 2 .* swallow"),
         (HEAD + "Total,12,9,12\n" + ROWS, SIZE, "row 2 looks like a total"),
         (HEAD + ROWS + "North subtotal,3,9,12\n" + ROWS, SIZE, "row 6 looks like a total"),
         (HEAD + ROWS + "Average,3,2.25,3\n", SIZE, "row 6 looks like a total"),
@@ -117,7 +132,6 @@ SIZE = {"features": ["size"]}
         ("size,yes,no\n,3,1\n2,0,4\n", {}, "row 2, column 'size' is empty.*as_frame=True"),
         ("size,yes,no\n1,3,1\n2,0,4\n3 kg,1,1\n", {"as_frame": True}, "row 4.*'3 kg'"),
         ("userId,a,yes,no\n19,x,3,1\n2,y,0,4\n", {"as_frame": True}, "id.*index="),
-        ("size,yes,no\n1,0,0\n", {"unlabelled": "keep"}, "no row has any votes"),
         ("0.5,5,0,0\n1.5,1,2,3\n2.5,0,4,1\n", {"labels": [1, 2, 3]}, "row 2 .* not a header"),
         ("name,a,b\nann,3,4\nbob,1,2\ncy,0,4\n", {"labels": [1, 2]}, "row 3 .* not a header"),
     ],
@@ -133,6 +147,8 @@ def test_slips_are_refused_with_the_cause(write, text, options, message):
         "size,yes,no\n1.5,1,0\n2.5,0,1\n3.5,1,0\n4.5,2,1\n",
         HEAD + ROWS + "average,4.5,2,2\n",
         HEAD + "total,4.5,2,2\n" + ROWS + "total,4.5,7,2\n",
+        HEAD + "Up,1,1,2\nHer,2,2,1\nMean Girls,5,3,3\nTotal Recall,7,3,3\n",
+        "yes,no,size\n1,2,5.5,\n3,4,6.5,\n",
         HEAD + ROWS + "Sum 41,4.5,3,2\n",
         "size,yes,no\n1.234,1,0\n2.500,0,1\n3,1,0\n4.125,5,3\n",
         "size,yes,no\n1,.33,.66\n5,.6,.4\n3,.5,.51\n9,.4,.6\n",
@@ -140,6 +156,30 @@ def test_slips_are_refused_with_the_cause(write, text, options, message):
 )
 def test_honest_rows_are_not_taken_for_slips(write, text):
     assert len(read_dataset(write(text), LABELS, **SIZE).data) == text.count("\n") - 1
+
+
+def test_trust_is_the_way_round_a_false_alarm(write):
+    path = write("size,yes,no\n1,70,30\n5,60,40\n3,5,50\n9,40,60\n2,175,180\n")
+    with pytest.raises(ValueError, match="trust=True"):
+        read_dataset(path, LABELS)
+    assert read_dataset(path, LABELS, trust=True).totals.tolist() == [100, 100, 55, 100, 355]
+
+
+def test_a_dotted_date_says_nothing_about_decimals(write):
+    path = write("day;size;yes;no\n01.02.2020;1,5;1.200;400\n03.04.2020;2,5;2.345;800\n")
+    data = read_dataset(path, LABELS, as_frame=True)
+    assert data.totals.tolist() == [1600, 3145] and data.data["size"].tolist() == [1.5, 2.5]
+
+
+def test_cells_and_headings_of_several_lines(write):
+    path = write('"size\n(cm)",text,yes,no\n1.5,"Flat 2, 14, High St,\nEly, UK",1,2\n4,foo,3,4\n')
+    assert read_dataset(path, LABELS, features="size (cm)").data.tolist() == [[1.5], [4]]
+
+
+def test_a_workbook_with_short_rows(write):
+    path = write([["size", *LABELS, "note"], [1.5, 3, 4], [], [2, 1, 1, "x"], [7]], "a.xlsx")
+    data = read_dataset(path, LABELS, as_frame=True, unlabelled="keep")
+    assert list(data.data.index) == [2, 4] and list(data.unlabelled.index) == [5]
 
 
 STRAY = 'size|yes|no|text\n4|1|3|fine\n9|2|3|"so good\n5|3|3|dull\n7|4|1|{}\n'
@@ -167,12 +207,19 @@ def test_the_line_of_pandas_in_a_refusal_works(write, content, name):
 
 
 def test_so_does_the_one_for_a_row_per_vote(write):
-    path = write("item,size,vote\na,1.5,yes\na,1.5,no\na,1.5,yes\nb,2.5,no\n")
+    path = write("item,size,vote\na,1.5,yes\na,1.5,no\na,1.5,yes\nb,,no\nc,4,\n")
     with pytest.raises(ValueError) as refusal:
         read_dataset(path, LABELS)
-    names = {"table": pd.read_csv(path), "ID": "item", "FEATURES": ["size"], "LABEL": "vote"}
-    frame = eval(re.search(r"table\.pivot_table.*", str(refusal.value))[0], names)
-    assert read_dataset(frame, LABELS, index="item").totals.tolist() == [3, 1]
+    names = {
+        "pd": pd,
+        "table": pd.read_csv(path),
+        "ID": "item",
+        "FEATURES": ["size"],
+        "LABEL": "vote",
+    }
+    frame = eval(re.search(r"pd\.get_dummies.*", str(refusal.value))[0], names)
+    data = read_dataset(frame, LABELS, index="item", as_frame=True, unlabelled="keep")
+    assert data.totals.to_dict() == {"a": 3, "b": 1} and list(data.unlabelled.index) == ["c"]
 
 
 @pytest.mark.parametrize("as_frame", [False, True])

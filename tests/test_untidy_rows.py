@@ -92,6 +92,8 @@ def test_copies_are_told_from_honest_repeats(form):
     X, D, _ = single_votes(60, n=120)(rng)
     assert count(X, D) == count(X, D, times=2) == 120
     assert count(X, draw(rng, n=120)[1], times=2) == 120
+    tags = 1.0 * (rng.random((120, 300)) < 0.005)
+    assert count(tags, draw(rng, n=120)[1], times=4) == 120
     assert count(*CASES["labels by category"](rng)[:2]) == 400
 
 
@@ -147,3 +149,59 @@ def test_a_label_that_never_occurs_keeps_some_room(planted, cls):
     X, D = planted[0], np.c_[planted[1], np.zeros(120)]
     unseen = cls().fit(X, D).predict(-X)[:, -1]
     assert unseen.min() > 0 and np.median(unseen) == pytest.approx(1 / (4 * 121), rel=0.5)
+
+
+@pytest.mark.parametrize("cls", [L.BFGSLLD, L.LDLSCL, L.EDL, L.AABP])
+def test_a_code_that_was_tamed_in_training_is_tamed_in_new_rows(cls):
+    X, D = draw(np.random.default_rng(0), 1150, 12)
+    X[::100, 0] = 999
+    assert skill(cls, *halves(X, D, 150)) > 0.9 * skill_without_mishap(cls)
+
+
+@pytest.mark.parametrize("n, copies", [(150, 5), (15, 1)])
+def test_a_wild_row_is_found_among_its_copies_and_among_few_rows(n, copies):
+    X, D = draw(np.random.default_rng(0), n)
+    X[0] *= 255
+    rows = np.r_[[0] * copies, 1:n]
+    assert list(L.BFGSLLD().fit(X[rows], D[rows]).wild_rows_) == list(range(copies))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_larger_column_or_row_does_not_spoil_many_rare_columns(seed):
+    rng = np.random.default_rng(seed)
+    X = (rng.random((2300, 200)) < 0.012) * rng.random((2300, 200))
+    D = rng.multinomial(50, softmax(X @ rng.normal(size=(200, 4)), axis=1)) / 50
+    counts = (rng.random(2300) < 0.2) * rng.integers(1, 6, 2300)
+    one_larger = X * np.r_[5, np.ones(2299)][:, None]
+    clean, *others = (
+        skill(L.BFGSLLD, *halves(table, D, 300)) for table in (X, np.c_[X, counts], one_larger)
+    )
+    assert min(others) > 0.9 * clean > 0.3
+    assert not len(L.BFGSLLD().fit(X[:300], D[:300]).wild_rows_)
+
+
+def test_one_odd_row_does_not_change_what_the_repeats_are():
+    rng = np.random.default_rng(0)
+    X, D, _ = CASES["labels by category"](rng)
+    D[0] = 0.25
+    assert len(set(Units.of(X, D).numbers)) == 400
+    X, D, _ = single_votes(100, n=200)(rng)
+    pasted = np.r_[:199, :200]
+    assert len(set(Units.of(X[pasted], D[pasted]).numbers)) == 200
+
+
+def test_neighbours_that_tie_are_not_taken_from_the_top_of_a_sorted_table():
+    X, D, _ = single_votes(3, n=600)(np.random.default_rng(0))
+    order = np.argsort(D.argmax(axis=1))
+    as_sorted = skill(L.AAkNN, (X[order], D[order]), (X, D))
+    assert as_sorted == pytest.approx(skill(L.AAkNN, (X, D), (X, D))) and as_sorted > 0.03
+
+
+@pytest.mark.parametrize("cls", [L.BFGSLLD, L.EDL, L.PTBayes])
+def test_a_code_in_a_rare_category_is_judged_by_the_other_categories(cls):
+    rng = np.random.default_rng(0)
+    X = np.eye(40)[rng.integers(40, size=1150)]
+    D = rng.multinomial(50, softmax(X @ rng.normal(size=(40, 4)), axis=1)) / 50
+    clean = skill(cls, *halves(X, D, 150))
+    X[0, 0] = 9999
+    assert skill(cls, *halves(X, D, 150)) > 0.9 * clean > 0.3

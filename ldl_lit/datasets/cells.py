@@ -10,24 +10,38 @@ import numpy as np
 import pandas as pd
 
 GAPS = {"", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "-", ".", "?"}
-ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+ERROR = re.compile(r"#(N/?[AV]$|[A-Z/0]+[!?]$)")  # such as #N/A and #DIV/0!
 GROUPED = r"[-+]?[1-9]\d{0,2}(?:MARK\d{3})+"  # 1,234 or 1.234
 SPACED = re.compile(GROUPED.replace("MARK", r"\s") + r"([.,]\d+)?")  # 1 234
 TRUTH = {"true": 1.0, "false": 0.0}
 
 
+def _one_line(cell: Any) -> str:
+    return cell.replace("\n", " ") if isinstance(cell, str) else ""
+
+
 def joined_text(cells: pd.DataFrame) -> list[str]:
-    """For each column that may hold text, its text cells as lines."""
+    """For each column that may hold text, a line for each cell."""
     columns = cells.select_dtypes(exclude=["number", "bool"]).to_numpy(dtype=object).T
-    return ["\n".join([c if isinstance(c, str) else "" for c in column]) for column in columns]
+    return ["\n".join(map(_one_line, column)) for column in columns]
 
 
 def _evidence(columns: list[str], mark: str) -> Any:
     """In how many numbers of each column `mark` must be the decimal one, and may be grouping."""
     grouped = GROUPED.replace("MARK", f"[{mark}]") + r"\s?%?$"
-    proof = rf"(?!{grouped})[-+\u2212]?[\d., \u00a0\u202f]*[{mark}]\d+([eE].+)?\s?%?$"
+    digits = rf"(\d|[^\w{mark}\n-](?=\d{{3}}))*"
+    proof = rf"(?!{grouped})[-+\u2212]?{digits}[{mark}]\d+([eE].+)?\s?%?$"
     patterns = [re.compile(f"(?m)^{pattern}") for pattern in (proof, grouped)]
     return np.array([[len(p.findall(c)) if mark in c else 0 for c in columns] for p in patterns])
+
+
+def _votes_in_thousands(votes: pd.DataFrame) -> list[str]:
+    """Votes such as 1.234, if all others are whole numbers and some of them are not small."""
+    text = "\n".join(map(str, votes.to_numpy().ravel()))
+    pointed = re.findall(r"(?m)^.*\.(?!0$).*$", text)
+    grouped = re.compile(GROUPED.replace("MARK", "[.]"))
+    in_doubt = all(map(grouped.fullmatch, pointed)) and re.search(r"(?m)^\d{2,3}(\.0)?$", text)
+    return pointed if in_doubt else []
 
 
 def decimal_mark(cells: pd.DataFrame, labels: list[Any], sep: str | None) -> tuple[str, bool]:
@@ -39,16 +53,17 @@ def decimal_mark(cells: pd.DataFrame, labels: list[Any], sep: str | None) -> tup
         mark, proofs, grouped = (".", points, by_commas)
     if proofs.any():
         one_stray_comma = mark == "," and proofs.sum() == 1 and grouped.any()
-        in_doubt = one_stray_comma or np.any((proofs > 0) & (grouped > proofs))
+        outvoted = np.all(grouped[proofs > 0] > proofs[proofs > 0])
+        in_doubt = one_stray_comma or outvoted
     else:
-        votes = "\n".join(joined_text(cells[labels]))
-        beside_hundreds = "." in votes and re.search(r"(?m)^\d{3}$", votes)
-        in_doubt = grouped.any() and (sep in (";", "\t", "|") or beside_hundreds)
+        in_doubt = grouped.any() and sep in (";", "\t", "|")
+    doubts = [] if commas.any() and mark == "," else _votes_in_thousands(cells[labels])
     if in_doubt:
         pattern = GROUPED.replace("MARK", "[,]" if mark == "." else "[.]")
-        doubt = re.findall(rf"(?m)^{pattern}(?=\s?%?$)", columns[grouped.argmax()])[0]
+        doubts = re.findall(rf"(?m)^{pattern}(?=\s?%?$)", columns[grouped.argmax()])
+    if doubts:
         raise ValueError(
-            f"{doubt!r} could be a decimal or a number of thousands. "
+            f"{doubts[0]!r} could be a decimal or a number of thousands. "
             'Pass decimal="." or decimal=",".'
         )
     return (mark, True) if proofs.any() else (".", False)
@@ -80,7 +95,7 @@ def refuse(cells: pd.DataFrame, bad: Any, problem: str) -> None:
     if np.any(bad):
         row, column = np.argwhere(np.asarray(bad))[0]
         cell = cells.iloc[:, column].tolist()[row]
-        holds = "is empty" if pd.isna(cell) or cell == "" else f"holds {cell!r}"
+        holds = "is empty" if pd.isna(cell) is True or str(cell) == "" else f"holds {cell!r}"
         hint = ' Pass decimal="," or "." if it is one.' if re.search(r"\d,\d", str(cell)) else ""
         place = f"row {cells.index[row]}, column {cells.columns.tolist()[column]!r}"
         raise ValueError(f"{place} {holds}, {problem}{hint}")
@@ -99,12 +114,12 @@ class Cells:
         self.values = pd.DataFrame(values, raw.index, raw.columns)
         self.gaps = raw.isna().to_numpy() | self.matching(GAPS.__contains__)
         self.not_numbers = ~np.isfinite(values) & ~self.gaps
-        refuse(raw, self.matching(ERRORS.__contains__), "a spreadsheet's error. Mend or clear it.")
+        refuse(raw, self.matching(ERROR.match), "a spreadsheet's error. Mend or clear it.")
 
-    def matching(self, test: Callable[[str], bool]) -> Any:
+    def matching(self, test: Callable[[str], Any]) -> Any:
         """A mask of the cells that are text and pass the test."""
         mask = np.zeros(self.raw.shape, dtype=bool)
-        matches = np.frompyfunc(lambda cell: isinstance(cell, str) and test(cell), 1, 1)
+        matches = np.frompyfunc(lambda cell: isinstance(cell, str) and bool(test(cell)), 1, 1)
         mask[:, self._typed] = matches(self._cells)
         return mask
 

@@ -1,5 +1,6 @@
 """Turn a table's cells into features and label amounts, refusing whatever is in doubt."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -8,10 +9,12 @@ import pandas as pd
 
 from ldl_lit.datasets import slips
 from ldl_lit.datasets.cells import Cells, decimal_mark, refuse
-from ldl_lit.datasets.sheets import key
+from ldl_lit.datasets.sheets import PER_VOTE, key
+
+DIGITS_AND_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
 
 
-def _pick(table: pd.DataFrame, names: list[str]) -> list[Any]:
+def _pick(table: pd.DataFrame, names: list[str], advice: str = "") -> list[Any]:
     """The headings that `names` refer to."""
     by_key, picked = defaultdict(list), []
     for heading in table:
@@ -20,7 +23,7 @@ def _pick(table: pd.DataFrame, names: list[str]) -> list[Any]:
         matches = [h for h in by_key[key(name)] if h == name] or by_key[key(name)]
         if len(matches) != 1:
             count = f"{len(matches)} columns" if matches else "no column"
-            raise ValueError(f"the header has {count} called {name!r}: {list(table)[:50]}.")
+            raise ValueError(f"the header has {count} called {name!r}: {list(table)[:50]}.{advice}")
         picked.append(matches[0])
     if twice := [name for name, count in Counter(picked).items() if count > 1]:
         raise ValueError(f"column {twice[0]!r} is named twice.")
@@ -54,7 +57,9 @@ def _text_columns(features: Cells, as_frame: bool, from_file: bool) -> Any:
     if not from_file:
         return ~features.raw.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
     codes = features.matching(lambda cell: cell[:1] == "0" and cell[1:].isdigit()).any(axis=0)
-    return codes | (numbers < features.not_numbers.sum(axis=0))
+    unreadable = features.matching(DIGITS_AND_COMMAS.fullmatch) & features.not_numbers
+    words = features.not_numbers & ~unreadable
+    return codes | (numbers + unreadable.sum(axis=0) < words.sum(axis=0))
 
 
 def _feature_table(features: Cells, named: bool, as_frame: bool, from_file: bool) -> pd.DataFrame:
@@ -63,9 +68,11 @@ def _feature_table(features: Cells, named: bool, as_frame: bool, from_file: bool
     text = _text_columns(features, as_frame, from_file)
     if not named:
         slips.refuse_non_features(X, text, as_frame)
-    advice = " as_frame=True keeps text and gaps."
+    advice = "as_frame=True keeps text and gaps."
+    if as_frame:
+        advice = "For a category, read the file with pandas and pass the DataFrame."
     wrong = features.not_numbers & ~text if as_frame else ~np.isfinite(X)
-    refuse(raw, wrong, "which is not a finite number." + ("" if as_frame else advice))
+    refuse(raw, wrong, f"which is not a finite number. {advice}")
     features.refuse_bare_percentages(axis=0, among=~text)
     if as_frame and not from_file:
         return raw
@@ -81,20 +88,23 @@ def split_table(
     index: list[str],
     as_frame: bool,
     decimal: str | None,
+    trust: bool,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The features and the label amounts of a table. Its `sep` is None if it is not a file's."""
     named, from_file = features is not None, sep is not None
-    targets, ids = _pick(table, labels), _pick(table, index)
+    targets, ids = _pick(table, labels, f" {PER_VOTE}"), _pick(table, index)
     others = [str(heading) for heading in table if heading not in targets + ids]
     chosen = _pick(table, (others if features is None else features) + labels)[: -len(labels)]
     if not chosen or table.empty:
         raise ValueError("there are no rows." if chosen else "no column is a feature.")
     style = (decimal, True) if decimal else decimal_mark(table[chosen + targets], targets, sep)
     amounts, cells = _label_amounts(Cells(table[targets], *style)), Cells(table[chosen], *style)
-    slips.refuse_totals(table, amounts.to_numpy(), cells.values.dropna(axis=1).to_numpy())
+    if not trust:
+        slips.refuse_totals(table, amounts.to_numpy(), cells.values.dropna(axis=1).to_numpy())
     X = _feature_table(cells, named, as_frame, from_file)
-    if not named:
+    if not (trust or named):
         slips.refuse_forgotten_label(amounts.to_numpy(), cells.values)
-    slips.refuse_odd_share(amounts.to_numpy(), table.index)
+    if not trust:
+        slips.refuse_odd_share(amounts.to_numpy(), table.index)
     rows = _row_ids(table, ids, from_file)
     return X.set_axis(rows), amounts.set_axis(rows)

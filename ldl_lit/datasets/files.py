@@ -18,13 +18,14 @@ from ldl_lit.validation import Matrix
 from ldl_lit.validation.parameters import choice
 
 Names = str | int | Sequence[str | int] | None
-PANDAS_READERS = {".xls": "excel", ".ods": "excel", ".json": "json", ".parquet": "parquet"}
+PANDAS_READERS = {".xls": "excel", ".ods": "excel", ".dta": "stata", ".jsonl": "json"}
+PANDAS_READERS |= {f".{kind}": kind for kind in ["json", "parquet", "feather", "xml"]}
 
 
-def _listed(names: Names) -> list[str]:
-    return (
-        [] if names is None else list(map(str, [names] if isinstance(names, str | int) else names))
-    )
+def _listed(names: Any) -> list[str]:
+    if names is None:
+        return []
+    return list(map(str, names if np.iterable(names) and not isinstance(names, str) else [names]))
 
 
 def _table(
@@ -42,17 +43,17 @@ def _table(
         return read_workbook_table(source, labels, sheet), ""
     if kind in (".csv", ".tsv", ".txt"):
         return read_text_table(source, labels, encoding)
-    options = r", sep='\t'" if ".tsv" in source.suffixes else ""
-    route = through_pandas(source, options, PANDAS_READERS.get(kind, "csv"))
-    raise ValueError(f"only csv, tsv, txt, xlsx, npz and mat files are read directly. {route}")
+    route = through_pandas(source, sep=None, engine="python")
+    if kind in PANDAS_READERS:
+        lines = {"lines": True} if kind == ".jsonl" else {}
+        route = through_pandas(source, PANDAS_READERS[kind], **lines)
+    raise ValueError(f"only csv, tsv, txt, xlsx, npz and mat are read. If it is a table, {route}")
 
 
 def _bunch(
     name: str, X: Matrix, names: list[Any], amounts: Any, as_frame: bool, keep: bool
 ) -> Bunch:
     voted = amounts.to_numpy().any(axis=1)
-    if not voted.any():
-        raise ValueError("no row has any votes in the label columns.")
     if not (keep or voted.all()):
         empty = amounts.index[~voted].tolist()
         listed = ", ".join(map(str, empty[:10])) + " and more" * (len(empty) > 10)
@@ -60,7 +61,8 @@ def _bunch(
             f"{len(empty)} of {len(voted)} rows have no votes ({amounts.index.name or 'row'} "
             f'{listed}). Pass unlabelled="keep" to get them apart, for prediction.'
         )
-    D, totals = normalize(amounts[voted]), amounts[voted].sum(axis=1).rename("total")
+    votes = amounts[voted]
+    D, totals = normalize(votes) if len(votes) else votes, votes.sum(axis=1).rename("total")
     if not as_frame:
         X = np.array(X, order="C") if isinstance(X, pd.DataFrame) else X
         D, totals = np.array(D, order="C"), np.array(totals)
@@ -76,6 +78,7 @@ def read_dataset(
     index: Names = None,
     as_frame: bool = False,
     unlabelled: Literal["raise", "keep"] = "raise",
+    trust: bool = False,
     sheet: str | None = None,
     encoding: str = "utf-8-sig",
     decimal: Literal[".", ","] | None = None,
@@ -96,6 +99,8 @@ def read_dataset(
         Give pandas objects with that index, and keep categories, text and gaps in `data`.
     unlabelled : {"raise", "keep"}, default="raise"
         What to do with rows whose labels are all empty or 0.
+    trust : bool, default=False
+        Skip the checks for totals, mistyped shares, a forgotten label and transposed matrices.
     sheet : str, optional
         The sheet of a workbook, if several have the label columns.
     encoding : str, default="utf-8-sig"
@@ -120,12 +125,12 @@ def read_dataset(
             if index is not None:
                 raise ValueError("index= names a column of a table, and this file holds matrices.")
             X, names, amounts = matrix_arrays(
-                file, wanted or ["labels"], _listed(features) or ["features"], as_frame
+                file, wanted or ["labels"], _listed(features) or ["features"], as_frame, trust
             )
         else:
             table, sep = _table(source, wanted, sheet, encoding)
             chosen, ids = None if features is None else _listed(features), _listed(index)
-            X, amounts = split_table(table, sep, wanted, chosen, ids, as_frame, decimal)
+            X, amounts = split_table(table, sep, wanted, chosen, ids, as_frame, decimal, trust)
             names = list(X.columns)
         return _bunch(file.stem, X, names, amounts, as_frame, unlabelled == "keep")
     except ValueError as error:

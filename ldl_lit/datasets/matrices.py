@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.io import loadmat
 
-from ldl_lit.datasets.slips import refuse_odd_share
+from ldl_lit.datasets.slips import WAY_ROUND, refuse_odd_share
 from ldl_lit.fitting.storage import dense
-from ldl_lit.validation import Array, Matrix
+from ldl_lit.validation import Array, Matrix, check_amounts
 from ldl_lit.validation.arrays import refuse_non_finite
 
 
@@ -53,15 +53,15 @@ def _side_by_side(parts: dict[str, Any]) -> tuple[Matrix, list[str]]:
 def _refuse_transposed(X: Matrix, amounts: Array) -> None:
     n, c = amounts.shape
     rows_whole, columns_whole = (np.ptp(s) < 0.02 * s.max() for s in map(amounts.sum, (1, 0)))
-    if X.shape[1] == c > n and (columns_whole or not rows_whole):
+    if X.shape[1] == c >= n and (columns_whole > rows_whole or c > 2 * n and not rows_whole):
         raise ValueError(
             f"this would be {n} examples with {c} features and {c} labels. Is it transposed? "
-            "Each variable needs one row per example."
+            f"Each variable needs one row per example. {WAY_ROUND}"
         )
 
 
 def matrix_arrays(
-    path: Path, labels: list[str], features: list[str], as_frame: bool
+    path: Path, labels: list[str], features: list[str], as_frame: bool, trust: bool
 ) -> tuple[Matrix, list[str], pd.DataFrame]:
     """X, the names of its columns, and the label amounts."""
     if shared := set(labels) & set(features):
@@ -75,9 +75,10 @@ def matrix_arrays(
     amounts, label_names = _side_by_side({name: found[name] for name in labels})
     amounts = dense(amounts)
     amounts[np.isnan(amounts).all(axis=1)] = 0
-    refuse_non_finite(amounts, "labels", amounts)
-    _refuse_transposed(X, amounts)
-    refuse_odd_share(amounts, np.arange(len(amounts)))
+    check_amounts(amounts + ~amounts.any(axis=1, keepdims=True), "labels")
+    if not trust:
+        _refuse_transposed(X, amounts)
+        refuse_odd_share(amounts, np.arange(len(amounts)))
     if as_frame:
         X = pd.DataFrame(dense(X), columns=feature_names)
     else:

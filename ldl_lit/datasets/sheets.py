@@ -1,7 +1,6 @@
 """Find the table in a text file or workbook: it starts at the row that names the labels."""
 
 import csv
-import io
 import re
 import unicodedata
 from contextlib import closing, suppress
@@ -11,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+Rows = list[list[Any]]
 PER_VOTE = (
-    "With one row for each vote, count them first: table.pivot_table(index=[ID, *FEATURES], "
-    "columns=LABEL, aggfunc='size', fill_value=0).reset_index()"
+    "With one row for each vote, count them first: pd.get_dummies(table[LABEL])"
+    ".groupby([table[c] for c in [ID, *FEATURES]], dropna=False).sum().reset_index()"
 )
 
 
@@ -22,9 +22,10 @@ def key(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
-def through_pandas(path: Path, options: str = "", kind: str = "csv") -> str:
-    """The sentence that sends a file this way."""
-    return f"Pass pd.read_{kind}({str(path)!r}{options}) in place of the path."
+def through_pandas(path: Path, kind: str = "csv", **options: Any) -> str:
+    """The advice that sends a file this way."""
+    arguments = [repr(str(path)), *(f"{name}={value!r}" for name, value in options.items())]
+    return f"pass pd.read_{kind}({', '.join(arguments)}) in place of the path."
 
 
 def _missing(row: list[Any], labels: list[str]) -> list[str]:
@@ -32,7 +33,7 @@ def _missing(row: list[Any], labels: list[str]) -> list[str]:
     return [label for label in labels if key(label) not in headings]
 
 
-def _no_header(rows: list[list[Any]], labels: list[str], advice: str = "") -> ValueError:
+def _no_header(rows: Rows, labels: list[str], advice: str = "") -> ValueError:
     nearest = min(rows, key=lambda row: (len(_missing(row, labels)), -len(row)), default=[])
     return ValueError(
         f"no row names the label columns {_missing(nearest, labels)}. The likeliest header is "
@@ -40,72 +41,86 @@ def _no_header(rows: list[list[Any]], labels: list[str], advice: str = "") -> Va
     )
 
 
-def _under_header(grid: Any, above: list[list[Any]], labels: list[str]) -> pd.DataFrame:
+def _under_header(rows: Rows, above: Rows, labels: list[str]) -> pd.DataFrame:
     """The rows below the first, numbered as a spreadsheet would, without empty rows or columns."""
-    strip: Any = np.frompyfunc(lambda cell: cell.strip() if isinstance(cell, str) else cell, 1, 1)
-    cells = strip(pd.DataFrame(grid, dtype=object).to_numpy(dtype=object, na_value=""))
-    filled = cells != ""
-    table = pd.DataFrame(cells, range(len(above) + 1, len(above) + 1 + len(cells)), dtype=object)
+    width, first = max(map(len, rows)), len(above) + 1
+    cells = [[c.strip() if isinstance(c, str) else c for c in row] for row in rows]
+    padded = [row + [""] * (width - len(row)) for row in cells]
+    table = pd.DataFrame(padded, range(first, first + len(rows)), dtype=object)
+    filled = table.to_numpy() != ""
     table = table.loc[filled.any(axis=1), filled.any(axis=0)]
     headings = [str(cell) or f"Unnamed: {k}" for k, cell in table.iloc[0].items()]
     numeric = [name for name in headings if re.fullmatch(r"[-+]?[\d.,]+", name)]
+    a_scale = all(map(str.isdigit, numeric)) and set(np.diff(list(map(int, numeric)))) <= {1, -1}
+    like_data = len(numeric) == len(headings) or (len(numeric) > len(labels) and not a_scale)
     follows_a_row = any(sum(cell != "" for cell in row) >= len(headings) for row in above)
-    if set(labels) <= set(numeric) and (len(numeric) > len(labels) or follows_a_row):
+    if set(labels) <= set(numeric) and (like_data or follows_a_row):
         raise ValueError(
-            f"row {len(above) + 1} has {labels}, but looks like an example and not a header. Read "
-            "the file with pandas, with header=None if it has no header, and pass the DataFrame."
+            f"row {first} has {labels}, but looks like an example and not a header. Read the "
+            "file with pandas, with header=None if it has no header, and pass the DataFrame."
         )
     return table.iloc[1:].set_axis(headings, axis=1).rename_axis("row")
 
 
-def _parse(path: Path, text: str, sep: str, skipped: int) -> pd.DataFrame:
-    unquoted = through_pandas(path, f", sep={sep!r}, quoting=3, skiprows={skipped}")
-    as_text: dict[str, Any] = {"dtype": object, "na_filter": False, "skip_blank_lines": False}
-    try:
-        source = io.StringIO("\n" * skipped + text)
-        grid = pd.read_csv(
-            source, sep=sep, skiprows=skipped, header=None, skipinitialspace=True, **as_text
-        )
-    except pd.errors.ParserError as error:
-        if "EOF inside string" in str(error):
-            raise ValueError(f"a quotation mark is never closed. {unquoted}") from None
-        raise ValueError(
-            f"the rows differ in length ({str(error).split('error: ')[-1].strip()}). If they all "
-            f"start with a row name, as R writes them, pandas copes. "
-            f"{through_pandas(path, f', sep={sep!r}')}"
-        ) from None
-    if len(grid) < text.rstrip("\n").count("\n") + 1:
-        number = re.compile(rf"[{sep}\n] *[\d.,%]+ *[{sep}\n]")
-        for row, cells in enumerate(grid.to_numpy(), skipped + 1):
-            if any(
-                "\n" in c and c.count(sep) >= len(cells) - 1 and number.search(c) for c in cells
-            ):
-                raise ValueError(f"a quotation mark in row {row} swallows later rows. {unquoted}")
-    return grid
+def _could_be_rows(lines: list[str], sep: str, places: list[int]) -> bool:
+    """Whether two of these lines, read without quotes, have votes in the labels' places."""
+    rows = [row for line in lines if len(row := line.split(sep)) > max(places)]
+    return sum(all(re.fullmatch(r'[\d.,%"\s]*', row[k]) for k in places) for row in rows) > 1
+
+
+def _records(path: Path, lines: list[str], labels: list[str], **form: Any) -> Rows:
+    """The rows from the header on. `form` has pandas' `sep`, `skiprows` and `encoding`."""
+    sep, lines = form["sep"], lines[form["skiprows"] :]
+    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
+    rows = [header := next(reader)]
+    places = [k for k, name in enumerate(header) if key(name) in map(key, labels)]
+    start = reader.line_num
+    with suppress(csv.Error):  # a field without end
+        for row in reader:
+            spanned = lines[start : reader.line_num]
+            if len(spanned) > 1 and _could_be_rows(spanned, sep, places):
+                break
+            if "".join(row[len(header) :]).strip():
+                advice = f" If every row starts with a name, {through_pandas(path, **form)}"
+                raise ValueError(
+                    f"row {form['skiprows'] + len(rows) + 1} has {len(row)} cells, but the header "
+                    f"has {len(header)}.{advice if len(rows) == 1 else ''}"
+                )
+            rows.append(row)
+            start = reader.line_num
+        else:
+            return rows
+    raise ValueError(
+        f"a quotation mark in row {form['skiprows'] + len(rows) + 1} seems to swallow later rows. "
+        f"If quotation marks are just text, {through_pandas(path, **form, quoting=3)} "
+        "If the cell is meant to be so long, do the same without quoting=3."
+    )
 
 
 def read_text_table(path: Path, labels: list[str], encoding: str) -> tuple[pd.DataFrame, str]:
     """The table of a CSV or TSV file, and the separator that its header uses."""
     try:
-        text = path.read_text(encoding=encoding)
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
+        with path.open(encoding=encoding) as file:
+            lines = [line.removeprefix("\ufeff") for line in file]
+    except (UnicodeError, LookupError):
+        lines = ["\0"]
+    if any("\0" in line for line in lines):
         raise ValueError(
             f"this is not {encoding} text. Save it as 'CSV UTF-8', or pass its encoding, such as "
             "encoding='cp1252' or encoding='utf-16'."
         )
-    tried: dict[str, list[list[str]]] = {sep: [] for sep in ",;\t|"}
-    for number, line in enumerate(text.split("\n", 100)[:100]):
+    tried: dict[str, Rows] = {sep: [] for sep in ",;\t|"}
+    for number, line in enumerate(lines[:100]):
         for sep, above in tried.items():
-            row = [line]
+            row, ahead = [line], lines[number : number + 100]
             with suppress(csv.Error):  # with the wrong separator, a long line is one huge field
-                row = next(csv.reader(row, delimiter=sep, skipinitialspace=True), [])
+                row = next(csv.reader(ahead, delimiter=sep, skipinitialspace=True))
             if not _missing(row, labels):
-                grid = _parse(path, text.split("\n", number)[-1], sep, number)
-                return _under_header(grid, above, labels), sep
+                rows = _records(path, lines, labels, sep=sep, skiprows=number, encoding=encoding)
+                return _under_header(rows, above, labels), sep
             above.append(row)
-    raise _no_header(sum(tried.values(), []), labels, through_pandas(path, r", sep=r'\s+'"))
+    spaces = "If spaces separate the cells, " + through_pandas(path, sep=r"\s+", encoding=encoding)
+    raise _no_header(sum(tried.values(), []), labels, spaces)
 
 
 def read_workbook_table(path: Path, labels: list[str], sheet: str | None) -> pd.DataFrame:
@@ -123,12 +138,10 @@ def read_workbook_table(path: Path, labels: list[str], sheet: str | None) -> pd.
     if sheet is not None and sheet not in grids:
         raise ValueError(f"there is no sheet {sheet!r}, only {list(grids)}.")
     tops = {name: rows[:100] for name, rows in grids.items() if sheet in (None, name)}
-    headers = {
-        name: k
-        for name in tops
-        for k, row in [*enumerate(tops[name])][::-1]
-        if not _missing(row, labels)
-    }
+    headers: dict[str, int] = {}
+    for name, rows in tops.items():
+        for k in (k for k, row in enumerate(rows) if not _missing(row, labels)):
+            headers.setdefault(name, k)
     if len(headers) > 1:
         raise ValueError(f"the sheets {list(headers)} all have these labels. Choose with sheet=.")
     if not headers:

@@ -12,42 +12,49 @@ from ldl_lit.validation import Array
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|idx|index|uid|key)([\W_]|$)|^(row|no\.?|nr|#)$)|[a-z]I[dD]$|^Unnamed: "
 )
-SUMMARY_WORD = re.compile(r"(?i)(total|sum|average|mean)s?\b")
-PLAIN_TOTAL = re.compile(r"(?i)(grand |sub-? ?)?totals?:?")
+SUM_WORD = re.compile(r"\b(totals?|sum)\b")
+WAY_ROUND = "If it is as it should be, pass trust=True."
 
 
-def _sums_up(amounts: Array, k: int) -> bool:
-    """Whether row k is the sum of some rows next to it, or the sum or mean of all others."""
-    others = np.delete(amounts, k, axis=0)
-    runs = [np.cumsum(rows, axis=0)[1:] for rows in (others[:k][::-1], others[k:])]
-    candidates = np.vstack([*runs, others.sum(axis=0), others.mean(axis=0)])
-    rounding = 0.0 if np.all(amounts[k] % 1 == 0) else 0.01
-    return bool(np.isclose(candidates, amounts[k], rtol=rounding).all(axis=1).any())
+def _adds_up(amounts: Array, k: int) -> bool:
+    """Whether row k is the sum of some rows next to it, or of all others."""
+    runs = [np.cumsum(rows, axis=0) for rows in (amounts[:k][::-1], amounts[k + 1 :])]
+    candidates = np.vstack([*runs, amounts.sum(axis=0) - amounts[k]])
+    return bool(amounts[k].any() and np.isclose(candidates, amounts[k]).all(axis=1).any())
 
 
-def _named_totals(column: Any, amounts: Array) -> list[int]:
-    """A word like "average" may be an honest value, so most rows that have it must add up."""
-    short = ((k, cell) for k, cell in enumerate(map(str, column)) if cell.count(" ") < 4)
-    named = [k for k, cell in short if SUMMARY_WORD.search(cell)][:20]
-    if named in ([0], [len(column) - 1]) and PLAIN_TOTAL.fullmatch(column[named[0]]):
-        return named
-    summing = [k for k in named if amounts[k].any() and _sums_up(amounts, k)]
-    return summing if 2 * len(summing) >= len(named) else []
+def _is_average(amounts: Array, k: int) -> bool:
+    """Up to rounding, which for a few whole votes would prove nothing."""
+    rounding = 0.051 if np.any(amounts[k] % 1) else 0.5 * (amounts[k].sum() >= 20)
+    return np.allclose(np.delete(amounts, k, axis=0).mean(axis=0), amounts[k], atol=rounding)
+
+
+def _named_totals(cells: list[str], amounts: Array) -> list[int]:
+    """A word like "total" may be an honest value, so it needs its place or its arithmetic too."""
+    rows = [k for k, cell in enumerate(cells) if re.fullmatch(r"grand total|.*sub-? ?total", cell)]
+    ends = {0, *range(len(cells))[-3:]}
+    plain = [k for k, cell in enumerate(cells) if cell in ("total", "totals")]
+    rows += plain if len(plain) == 1 and plain[0] in ends else []
+    rows += [k for k in ends if cells[k] in ("average", "mean") and _is_average(amounts, k)]
+    named = [k for k, cell in enumerate(cells) if SUM_WORD.search(cell)][:20]
+    telling = [k for k in named if cells[k].endswith("total") or amounts[k].sum() >= 20]
+    summing = [k for k in telling if _adds_up(amounts, k)]
+    return rows + (summing if 2 * len(summing) > len(named) else [])
 
 
 def refuse_totals(table: pd.DataFrame, amounts: Array, X: Array) -> None:
-    """A total shows by a name and its arithmetic, or by arithmetic that cannot be chance."""
-    rows, text = [], table.select_dtypes(exclude=["number", "bool"])
-    for k, lines in enumerate(joined_text(text)):
-        if len(table) > 2 and any(map(lines.lower().count, ["total", "sum", "average", "mean"])):
-            rows += _named_totals(text.iloc[:, k].tolist(), amounts)
+    """A total shows by its name, or by arithmetic that can hardly be chance."""
+    rows = []
+    for text in map(str.lower, joined_text(table)):
+        if len(table) > 2 and any(word in text for word in ["total", "sum", "average", "mean"]):
+            rows += _named_totals([cell.strip(" :") for cell in text.split("\n")], amounts)
     for row in np.flatnonzero(np.isclose(2 * amounts, amounts.sum(axis=0)).all(axis=1)):
         features_too = X[row].any() and np.allclose(2 * X[row], X.sum(axis=0))
-        if len(table) > 3 and (features_too or amounts[row].sum() >= 20):
+        if amounts.any(axis=1).sum() > 3 and (features_too or amounts[row].sum() >= 20):
             rows.append(int(row))
     if rows:
         place = f"row {table.index[min(rows)]}"
-        raise ValueError(f"{place} looks like a total, not an example. Delete it.")
+        raise ValueError(f"{place} looks like a total, not an example. Delete it. {WAY_ROUND}")
 
 
 def refuse_odd_share(amounts: Array, rows: Any) -> None:
@@ -59,8 +66,8 @@ def refuse_odd_share(amounts: Array, rows: Any) -> None:
         if np.any(miss > 0.101) and np.mean(miss < 0.021) >= 2 / 3:
             k = np.argmax(miss > 0.101)
             raise ValueError(
-                f"the labels sum to {sums[k]:g} in row {rows[k]}, but to {whole} in most rows. If "
-                "that is meant, read the file with pandas and ldl_lit.normalize its labels first."
+                f"the labels sum to {sums[k]:g} in row {rows[k]}, but to {whole} in most rows. "
+                + WAY_ROUND
             )
 
 
@@ -70,11 +77,14 @@ def refuse_forgotten_label(amounts: Array, features: pd.DataFrame) -> None:
     sums, X = amounts[voted].sum(axis=1, keepdims=True), features.to_numpy()[voted]
     if len(X) < 3 or np.ptp(sums) <= 0.021 * sums.max():
         return
-    whole = 1 if sums.max() <= 1 else 100
-    small = np.all((X >= 0) & (sums + X <= 1.02 * whole), axis=0)
-    totals = sums + np.column_stack([X, X[:, small].sum(axis=1)])
-    steady = np.ptp(totals, axis=0) < np.minimum(0.021 * totals[0], np.ptp(sums) / 4)
-    steady &= np.isclose(totals[0], whole, rtol=0.02) | (len(X) >= 8)
+    whole, most = 1 if np.median(sums) <= 1 else 100, 0.9
+    small = np.mean((X >= 0) & (sums + X <= 1.02 * whole), axis=0) >= most
+    totals = np.nan_to_num(sums + np.column_stack([X, X[:, small].sum(axis=1)]))
+    usual = np.median(totals, axis=0)
+    room = np.minimum(0.011 * usual, np.mean(abs(sums - np.median(sums))) / 2)
+    steady = np.mean(abs(totals - usual) < room, axis=0) >= most
+    steady &= np.isclose(usual, whole, rtol=0.02) | (len(X) >= 8)
+    steady &= np.mean(abs(sums - np.median(sums)) < room, axis=0) < most
     if steady.any():
         names = list(features.columns[steady[:-1] if steady[:-1].any() else small])
         raise ValueError(

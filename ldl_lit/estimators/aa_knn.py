@@ -1,5 +1,7 @@
 """AA-kNN, derived in chapter 11."""
 
+import numpy as np
+
 from ldl_lit.baselines import knn_predict
 from ldl_lit.estimators.calibrated import CalibratedEstimator
 from ldl_lit.fitting.design import shifted
@@ -45,6 +47,9 @@ class AAkNN(CalibratedEstimator):
     def _fit_plain(self, examples: Examples) -> None:
         if self.calibrate:
             examples = examples.without_copies()
+            # Among equally near rows the first ones count, which is unfair in a sorted table.
+            shuffle = np.random.default_rng(0).permutation(len(examples.D))
+            examples = examples.take(np.argsort(shuffle[examples.units.places]))
         X = stored(examples.X)
         self.shift_ = medians(X)
         self.rows_ = shifted(X, self.shift_)

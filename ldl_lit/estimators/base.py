@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ldl_lit.fitting.examples import Examples, leave_room_for_unseen
 from ldl_lit.fitting.storage import cells_per_row
 from ldl_lit.fitting.threads import one_thread
-from ldl_lit.fitting.wild import tame
+from ldl_lit.fitting.wild import find_fences
 from ldl_lit.metrics import kl
 from ldl_lit.validation import Array, Matrix, check_distributions, check_weights
 from ldl_lit.validation.alignment import check_same_rows
@@ -131,7 +131,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         float
         """
         target = _target(y, D)
-        check_scored(self, X, target)
+        check_scored(self, X, target, sample_weight)
         return -kl(target, self.predict(X), sample_weight=sample_weight)
 
     def _learn(self, examples: Examples) -> None:
@@ -189,9 +189,10 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         for limit in self._limits(len(kept), table.shape[1], self.n_labels_):
             limit.check(type(self).__name__)
         examples.D = leave_room_for_unseen(examples.D, examples.weights)
+        self.fences_ = find_fences(examples.without_copies().X) if self._tames() else None
         self.wild_rows_ = kept[:0]
-        if self._tames():
-            examples.X, wild = tame(examples.X)
+        if self.fences_ is not None:
+            examples.X, wild = self.fences_.tame(examples.X)
             self.wild_rows_ = kept[wild]
         return examples
 
@@ -205,6 +206,11 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         validate_data(self, X, reset=False, skip_check_array=True)
         return table
 
+    def _new_features(self, X: Matrix, first_row: int = 0) -> Matrix:
+        """Values like those that the fit was spared are spared the prediction too."""
+        X = self._features(X, first_row)
+        return X if self.fences_ is None else self.fences_.tame(X)[0]
+
     def _predict_in_blocks(self, X: Matrix) -> Array:
         n = X.shape[0]
         size = 1 + BLOCK_CELLS // (cells_per_row(X) + self._cells_per_row())
@@ -212,7 +218,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         for start in range(0, n, size):
             rows = slice(start, start + size)
             block = X if n <= size else take_rows(X, rows)
-            P[rows] = self._predict(self._features(block, start))
+            P[rows] = self._predict(self._new_features(block, start))
         overflowed = np.flatnonzero(np.isnan(P[:, 0]))
         if len(overflowed):
             raise ValueError(f"X is so large in row {overflowed[0]} that the scores overflow.")

@@ -195,4 +195,4 @@ class LDLSCL(LinearEstimator):
         ndarray of shape (n, m)
             Entries may be negative.
         """
-        return self._features(self._check_new(X)) @ self.code_coef_.T + self.code_intercept_
+        return self._new_features(self._check_new(X)) @ self.code_coef_.T + self.code_intercept_

@@ -9,7 +9,7 @@ from scipy import sparse
 from ldl_lit.fitting.storage import cells_per_row, stored
 from ldl_lit.validation import Array, Matrix
 
-FEW_DISTINCT = 20
+FEW_DISTINCT = 12
 
 
 def label_keys(D: Array) -> Array:
@@ -42,16 +42,14 @@ def _coarse(X: Matrix) -> bool:
     return bool(m * np.prod(pairs / (n * (n - 1))) >= 1)
 
 
-def _recurs(keys: Any) -> Any:
-    return pd.Index(keys).duplicated(keep=False)
+def _occurrences(keys: Any) -> Any:
+    _, kinds, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[kinds]
 
 
-def _honest(X: Matrix, D: Array, x_keys: Any, d_keys: Array) -> Any:
-    """For each distinct row, whether an independent example could well be equal to it."""
-    coarse, x_recurs = _coarse(X), _recurs(x_keys)
-    labels_follow_category = coarse and not x_recurs.any()
-    like_a_vote = _recurs(d_keys) | (D.max(axis=1) > 0.99)
-    return labels_follow_category | ((coarse | x_recurs) & like_a_vote)
+def _times_pasted(counts: Any) -> int:
+    """The largest small number that divides nearly all counts."""
+    return max(k for k in range(1, 21) if np.mean(counts % k == 0) >= 0.9)
 
 
 def copy_numbers(X: Matrix, D: Array, x_keys: Any, d_keys: Array) -> Any:
@@ -59,9 +57,19 @@ def copy_numbers(X: Matrix, D: Array, x_keys: Any, d_keys: Array) -> Any:
     n = len(D)
     kinds = pd.factorize(pd.factorize(x_keys)[0] * n + pd.factorize(d_keys)[0])[0]
     _, first, counts = np.unique(kinds, return_index=True, return_counts=True)
-    if len(first) == n or len(first) <= min(FEW_DISTINCT, n**0.5):
+    m = len(first)
+    few_kinds = m <= FEW_DISTINCT and n >= m * min(m, 5)
+    drawn_from_few = m * m <= n and counts.min() < counts.max()
+    if m == n or few_kinds or drawn_from_few:
         return np.arange(n)
-    honest = _honest(X[first], D[first], x_keys[first], d_keys[first])
-    times_pasted = np.gcd.reduce(counts) if counts.min() < counts.max() else 1
+    coarse, x_recurs = _coarse(X[first]), _occurrences(x_keys[first]) > 1
+    times_pasted = _times_pasted(counts)
+    like_one_hot = np.ptp((X[first] != 0).sum(axis=1)) == 0
+    categories_recur = coarse and n >= 3 * m and (times_pasted == 1 or like_one_hot)
+    if categories_recur and x_recurs.mean() < 0.25:  # each with its one distribution
+        return np.arange(n)
+    common_label = _occurrences(d_keys[first]) > max(1, m / 12)
+    like_a_vote = common_label | (D[first].max(axis=1) > 0.99)
+    honest = (coarse | x_recurs) & like_a_vote
     repeat = pd.Series(kinds).groupby(kinds).cumcount().to_numpy() // times_pasted
     return pd.factorize(kinds * n + repeat * honest[kinds])[0]

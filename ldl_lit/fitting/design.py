@@ -21,15 +21,19 @@ def _extremes(X: Matrix) -> tuple[Array, Array]:
     return dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
 
 
-def _rare(X: Matrix, share: Array) -> Any:
-    """A mask of the columns that are mostly zero."""
-    return (share @ (X != 0) if sparse.issparse(X) else np.einsum("i,ij->j", share, X != 0)) < 0.5
+def _filled(X: Matrix, share: Array) -> Array:
+    """The share of each column that is not zero."""
+    return share @ (X != 0) if sparse.issparse(X) else np.einsum("i,ij->j", share, X != 0)
 
 
-def _common_unit(spans: Array) -> Array:
-    """What rare columns are divided by: one number, except where a column's size is unusual."""
-    common = min(spans.max(), 4 * np.median(spans))
-    return np.maximum(spans, np.minimum(common, MAX_SPAN * spans)) / 2
+def _common_unit(spans: Array, counts: Array) -> Array:
+    """What rare columns are divided by: one number, except where a column's size is unusual.
+
+    A small column is enlarged only if it has enough values to show that none are larger.
+    """
+    common = min(np.sort(spans)[-3], 4 * np.median(spans))
+    smallest = np.where(counts >= 10, np.minimum(common, MAX_SPAN * spans), common)
+    return np.maximum(spans, smallest) / 2
 
 
 def rescale(X: Matrix, shift: Array, scale: Array, ones: bool = False) -> Matrix:
@@ -97,8 +101,10 @@ class Design:
         self.Z = rescale(X, self.shift, self.scale, self.intercept)
         if standardize:
             factor = self._inverse_spread(share)
-            if self.q >= MANY_RARE and np.sum(rare := varies & _rare(X, share)) >= MANY_RARE:
-                factor[np.flatnonzero(rare)] = span[rare] / _common_unit(span[rare])
+            if self.q >= MANY_RARE:
+                filled = _filled(X, share)
+                if len(rare := np.flatnonzero(varies & (filled < 0.5))) >= MANY_RARE:
+                    factor[rare] = span[rare] / _common_unit(span[rare], self.n * filled[rare])
             self._multiply(factor)
 
     def _inverse_spread(self, share: Array) -> Array:

@@ -1,6 +1,6 @@
 """Checked training data, as the estimators and their tuning pass it around."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -38,9 +38,11 @@ class Examples:
 
     def without_copies(self) -> "Examples":
         """Each row once, with the summed weights of its accidental copies."""
-        units = Units.of(self.X, self.D)
-        summed = Examples(self.X, self.D, units.totals(self.weights), self.groups)
-        return summed.take(np.unique(units.numbers, return_index=True)[1])
+        copies = self.units.copies
+        if copies.max() == len(copies) - 1:
+            return self
+        distinct = self.take(np.unique(copies, return_index=True)[1])
+        return replace(distinct, weights=np.asarray(np.bincount(copies, self.weights), float))
 
 
 def leave_room_for_unseen(D: Array, weights: Array) -> Array:

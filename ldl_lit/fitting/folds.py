@@ -15,6 +15,7 @@ class Units(NamedTuple):
     """The rows that are held out together: a group, a row and its copies, or a single row."""
 
     numbers: Any  # each row's unit
+    copies: Any  # the same, were there no groups
     places: Any  # each row's place in an order that follows from its values alone
     grouped: bool
 
@@ -31,12 +32,12 @@ class Units(NamedTuple):
         if groups is not None:
             first_copy = np.unique(numbers, return_index=True)[1][numbers]
             if np.ptp(groups[first_copy]) > 0:
-                return cls(groups[first_copy], places, True)
-        return cls(numbers, places, False)
+                return cls(groups[first_copy], numbers, places, True)
+        return cls(numbers, numbers, places, False)
 
     def take(self, rows: Any) -> "Units":
         """The units of some of the rows."""
-        return self._replace(numbers=self.numbers[rows], places=self.places[rows])
+        return Units(self.numbers[rows], self.copies[rows], self.places[rows], self.grouped)
 
     @property
     def too_few(self) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from ldl_lit.estimators.mean import MeanDistribution
 from ldl_lit.metrics import PAPER_MEASURES
 from ldl_lit.runner.inputs import named_datasets, named_measures, named_methods
-from ldl_lit.runner.splits import reusable, shared_splits
+from ldl_lit.runner.splits import check_fits_all, reusable, shared_splits
 from ldl_lit.runner.tasks import Task, run_tasks
 
 
@@ -57,7 +57,8 @@ def compare(
     functions = named_measures(measures)
     methods = named_methods(methods, Mean=MeanDistribution())
     datasets = named_datasets(datasets, sample_weight, groups)
-    cv = reusable(cv, {name: len(data.D) for name, data in datasets.items()})
+    cv = reusable(cv)
+    check_fits_all(cv, {name: len(data.D) for name, data in datasets.items()})
     tasks = []
     for name, data in datasets.items():
         splits = shared_splits(cv, data.X, data.D, data.groups)

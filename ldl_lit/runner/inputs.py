@@ -30,6 +30,9 @@ def _seeded(estimator: Any) -> Any:
     """A copy with each unset seed fixed: a worker's global generator must not matter."""
     estimator = clone(estimator, safe=False)
     params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    for splitter in params.values():
+        if hasattr(splitter, "get_n_splits") and getattr(splitter, "random_state", 0) is None:
+            splitter.random_state = 0
     unset = [k for k, v in params.items() if k.split("__")[-1] == "random_state" and v is None]
     return estimator.set_params(**dict.fromkeys(unset, 0)) if unset else estimator
 

@@ -6,11 +6,11 @@ from numbers import Integral
 from typing import Any
 
 from sklearn import config_context
+from sklearn.base import BaseEstimator
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
-from sklearn.utils.validation import has_fit_parameter
 
 from ldl_lit.validation import Array, Matrix
 
@@ -38,49 +38,77 @@ def _hold_groups_together(search: Any) -> None:
         )
 
 
+def _accepts(part: Any, name: str) -> bool:
+    """Whether its `fit` has this parameter, or takes any."""
+    parameters = list(signature(part.fit).parameters.values()) if hasattr(part, "fit") else []
+    return any(p.name == name or p.kind is p.VAR_KEYWORD for p in parameters)
+
+
+def _weighted_scorer(scoring: Any) -> Any:
+    if isinstance(scoring, list | tuple | set):
+        scoring = {name: name for name in scoring}
+    if isinstance(scoring, dict):
+        return {name: _weighted_scorer(scorer) for name, scorer in scoring.items()}
+    scorer = get_scorer(scoring) if isinstance(scoring, str) else scoring
+    if hasattr(scorer, "set_score_request"):
+        scorer.set_score_request(sample_weight=True)
+    return scorer
+
+
 def _ask_for(part: Any, names: list[str]) -> None:
-    if hasattr(part, "set_fit_request"):
-        known = signature(part.set_fit_request).parameters
-        part.set_fit_request(**{n: has_fit_parameter(part, n) for n in names if n in known})
-    if "groups" in names and hasattr(part, "cv") and _routes(part):
+    if not _routes(part):
+        request = get_routing_for_object(part)
+        for name in names:
+            request.fit.add_request(param=name, alias=_accepts(part, name))
+        part._metadata_request = request  # as set_fit_request does, which `**kwargs` lack
+    elif "groups" in names and hasattr(part, "cv"):
         _hold_groups_together(part)
     if "sample_weight" in names:
-        scorer: Any = getattr(part, "scoring", None)
-        if isinstance(scorer, str):
-            scorer = part.scoring = get_scorer(scorer)
-        for judge in (part, scorer):
-            if hasattr(judge, "set_score_request"):
-                judge.set_score_request(sample_weight=True)
+        _weighted_scorer(part)
+        if hasattr(part, "scoring"):
+            part.scoring = _weighted_scorer(part.scoring)
 
 
 def _takes(model: Any, name: str) -> bool:
     if _routes(model):
         return bool(get_routing_for_object(model).consumes("fit", [name]))
-    return bool(has_fit_parameter(model, name))
+    return _accepts(model, name)
 
 
-def _predictor(model: Any) -> Any:
-    """The step that makes the predictions, inside any pipelines and searches."""
+def _predictors(model: Any) -> list[Any]:
+    """What makes the predictions, inside any pipelines and searches, a grid's models included."""
     if isinstance(model, Pipeline):
-        return _predictor(model[-1])
-    is_search = hasattr(model, "refit") and hasattr(model, "estimator")
-    return _predictor(model.estimator) if is_search else model
+        return _predictors(model.steps[-1][1])
+    if not (hasattr(model, "refit") and hasattr(model, "estimator")):
+        return [model]
+    grid = getattr(model, "param_grid", getattr(model, "param_distributions", None))
+    return _predictors(model.estimator) + [p for p in _parts(grid) if hasattr(p, "predict")]
+
+
+def _check_arrival(model: Any, name: str) -> None:
+    """Weights must reach every predictor, and groups those that take them."""
+    predictors = _predictors(model)
+    wanted = [_takes(predictor, name) for predictor in predictors]
+    if len(set(wanted)) > 1:
+        raise TypeError(
+            f"A search passes {name} to all of its models or to none, and not all of these take "
+            "it. Compare them as separate methods."
+        )
+    owner = type(predictors[0]).__name__
+    if name == "sample_weight" and not wanted[0]:
+        raise TypeError(f"{owner}.fit takes no sample_weight.")
+    if wanted[0] and predictors[0] is not model and not isinstance(predictors[0], BaseEstimator):
+        raise TypeError(f"To get {name} inside a pipeline, {owner} must be a BaseEstimator.")
 
 
 def fit_with(model: Any, X: Matrix, D: Array, weights: Any, groups: Any) -> None:
-    """Fit a private copy. Weights must reach its predictor; groups matter only if it tunes."""
+    """Fit a private copy, with any weights and groups."""
     given = {"sample_weight": weights, "groups": groups}
     given = {name: value for name, value in given.items() if value is not None}
-    if not given:
-        model.fit(X, D)
-        return
-    with config_context(enable_metadata_routing=True):
-        for part in _parts(model):
+    routed = bool(given) and _routes(model)
+    with config_context(enable_metadata_routing=routed or None):
+        for part in _parts(model) if routed else []:
             _ask_for(part, list(given))
-        if weights is not None and not _takes(_predictor(model), "sample_weight"):
-            raise TypeError(f"{type(_predictor(model)).__name__}.fit takes no sample_weight.")
-        taken = {name: value for name, value in given.items() if _takes(model, name)}
-        if _routes(model):
-            model.fit(X, D, **taken)
-            return
-    model.fit(X, D, **taken)  # a method may use scikit-learn inside, and not expect routing
+        for name in given:
+            _check_arrival(model, name)
+        model.fit(X, D, **{name: value for name, value in given.items() if _takes(model, name)})

@@ -17,18 +17,23 @@ from sklearn.model_selection import (
 from ldl_lit.validation import Array, Matrix
 
 
-def reusable(cv: Any, sizes: Mapping[str, int]) -> Any:
-    """`cv` in a form that serves several data sets, with these numbers of rows."""
+def reusable(cv: Any) -> Any:
+    """`cv` in a form that serves several data sets."""
     if isinstance(cv, Iterable) and not isinstance(cv, str):
         cv = list(cv)
         if not cv:
             raise ValueError("cv holds no splits. A generator of splits can be used only once.")
-    if isinstance(cv, list | PredefinedSplit) and len(set(sizes.values())) > 1:
+    return cv
+
+
+def check_fits_all(cv: Any, sizes: Mapping[str, int]) -> None:
+    """Fixed row numbers, listed or inside a splitter, suit only one length of data."""
+    fixed = isinstance(getattr(cv, "cv", cv), list | PredefinedSplit)
+    if fixed and len(set(sizes.values())) > 1:
         raise ValueError(
             f"One list of splits cannot serve data sets of different lengths, {dict(sizes)}. "
             "Pass a splitter such as KFold, or compare them one at a time."
         )
-    return cv
 
 
 def _splitter(cv: Any, grouped: bool) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
+from sklearn import config_context, get_config
 from sklearn.base import clone
 from sklearn.exceptions import FitFailedWarning
 from tqdm.auto import tqdm
@@ -20,13 +21,19 @@ from ldl_lit.runner.routing import fit_with
 
 
 def fit_and_measure(
-    estimator: Any, data: Dataset, train: Any, test: Any, measures: dict[str, Any]
+    estimator: Any,
+    data: Dataset,
+    train: Any,
+    test: Any,
+    measures: dict[str, Any],
+    config: dict[str, Any],
 ) -> dict[str, float]:
-    """Fit a fresh copy on the training rows, and measure its predictions for the test rows."""
-    model = clone(estimator, safe=False)
-    fit_with(model, *data.take(train))
+    """Fit a fresh copy under scikit-learn's `config`, and measure it on the test rows."""
     X, D, weights, _ = data.take(test)
-    P = model.predict(X)
+    with config_context(**config):
+        model = clone(estimator, safe=False)
+        fit_with(model, *data.take(train))
+        P = model.predict(X)
     return {name: measure(D, P, sample_weight=weights) for name, measure in measures.items()}
 
 
@@ -43,7 +50,7 @@ class Task(NamedTuple):
 
     @property
     def inputs(self) -> tuple[Any, ...]:
-        """All that the scores depend on, but for the measures."""
+        """All that the scores depend on, but for the measures and scikit-learn's settings."""
         return self.estimator, self.data, self.train, self.test
 
 
@@ -73,12 +80,12 @@ def run_tasks(
     progress: bool,
 ) -> pd.DataFrame:
     """The tidy table of `fit_and_measure` for all tasks, in their order."""
-    cache = Cache(folder)
-    entries = [cache.entry(*task.inputs, measures) for task in tasks]
+    cache, config = Cache(folder), get_config()
+    entries = [cache.entry(*task.inputs, measures, config) for task in tasks]
     stored = (cache.read(entry, list(measures)) for entry in entries)
     outcomes = {i: outcome for i, outcome in enumerate(stored) if outcome}
     calls = [
-        delayed(attempt)(i, fit_and_measure, *task.inputs, measures)
+        delayed(attempt)(i, fit_and_measure, *task.inputs, measures, config)
         for i, task in enumerate(tasks)
         if i not in outcomes
     ]

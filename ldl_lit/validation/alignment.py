@@ -17,8 +17,10 @@ def _disagreement(first: pd.Index, second: pd.Index) -> str | None:
         return None
     if (_mere_positions(first) or _mere_positions(second)) and set(first) != set(second):
         return None
-    pairs = enumerate(zip(first, second, strict=True))
-    return next((f"at position {k}, {a!r} meets {b!r}" for k, (a, b) in pairs if a != b), None)
+    for k, (a, b) in enumerate(zip(first, second, strict=True)):
+        if pd.isna(a != b) or a != b:
+            return f"at position {k}, {a!r} meets {b!r}"
+    return None
 
 
 def check_same_rows(**inputs: Any) -> None:
