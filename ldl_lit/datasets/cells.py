@@ -77,9 +77,9 @@ def _parser(mark: str, proven: bool) -> Callable[[Any], float]:
         if not isinstance(cell, str):
             return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else np.nan
         text = cell.replace("\u2212", "-").removesuffix("%").strip()
-        if SPACED.fullmatch(text):
-            text = "".join(text.split())
-        elif proven and grouped.fullmatch(text):
+        if not text.isascii() or " " in text:
+            text = "".join(text.split()) if SPACED.fullmatch(text) else text
+        if proven and other in text and grouped.fullmatch(text):
             text = text.replace(other, "")
         try:
             value = np.nan if other in text or "_" in text else float(text.replace(mark, "."))
@@ -112,19 +112,20 @@ class Cells:
         values[:, ~self._typed] = raw.loc[:, ~self._typed].to_numpy(dtype=float, na_value=np.nan)
         values[:, self._typed] = np.frompyfunc(_parser(mark, proven), 1, 1)(self._cells)
         self.values = pd.DataFrame(values, raw.index, raw.columns)
-        self.gaps = raw.isna().to_numpy() | self.matching(GAPS.__contains__)
+        unread = np.isnan(values)
+        self.gaps = raw.isna().to_numpy() | self.matching(GAPS.__contains__, unread)
         self.not_numbers = ~np.isfinite(values) & ~self.gaps
-        refuse(raw, self.matching(ERROR.match), "a spreadsheet's error. Mend or clear it.")
+        refuse(raw, self.matching(ERROR.match, unread), "a spreadsheet's error. Mend or clear it.")
 
-    def matching(self, test: Callable[[str], Any]) -> Any:
-        """A mask of the cells that are text and pass the test."""
-        mask = np.zeros(self.raw.shape, dtype=bool)
-        matches = np.frompyfunc(lambda cell: isinstance(cell, str) and bool(test(cell)), 1, 1)
-        mask[:, self._typed] = matches(self._cells)
+    def matching(self, test: Callable[[str], Any], among: Any = True) -> Any:
+        """A mask of the cells that are text and pass the test, `among` those of another mask."""
+        mask = np.broadcast_to(among & self._typed, self.raw.shape).copy()
+        cells = self._cells[mask[:, self._typed]]
+        mask[mask] = [isinstance(cell, str) and bool(test(cell)) for cell in cells]
         return mask
 
     def refuse_bare_percentages(self, axis: int | None, among: Any = True) -> None:
         """Along this axis, 25 beside 75% is more likely 25% than 2500%."""
-        percent = self.matching(lambda cell: cell.endswith("%")) & among
+        percent = self.matching(lambda cell: cell.endswith("%"), among)
         bare = percent.any(axis=axis) & ~percent & (self.values.abs() > 0)
         refuse(self.raw, bare, "which has no % sign although its neighbours do.")

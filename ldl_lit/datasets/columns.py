@@ -57,7 +57,7 @@ def _text_columns(features: Cells, as_frame: bool, from_file: bool) -> Any:
     if not from_file:
         return ~features.raw.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
     codes = features.matching(lambda cell: cell[:1] == "0" and cell[1:].isdigit()).any(axis=0)
-    unreadable = features.matching(DIGITS_AND_COMMAS.fullmatch) & features.not_numbers
+    unreadable = features.matching(DIGITS_AND_COMMAS.fullmatch, features.not_numbers)
     words = features.not_numbers & ~unreadable
     return codes | (numbers + unreadable.sum(axis=0) < words.sum(axis=0))
 
