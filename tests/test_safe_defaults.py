@@ -67,3 +67,8 @@ def test_defaults_land_on_the_published_figures(seed):
             assert ours.loc[name, method] == pytest.approx(
                 theirs[method, "euclidean", name], rel=0.03
             )
+
+
+def test_the_ridge_is_raised_past_a_plateau_of_the_held_out_loss():
+    X, D, _ = CASES["wide noise"](np.random.default_rng(1))
+    assert_safe(skill(run(defaults(), (X, D), 5)).iloc[0], has_signal=False)

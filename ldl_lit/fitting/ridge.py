@@ -9,6 +9,7 @@ from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.objectives import base_rates, data_loss
 from ldl_lit.fitting.regression import RidgeFit, ridge_path
 from ldl_lit.fitting.solvers import Solver
+from ldl_lit.maxent import entropy
 from ldl_lit.refinements import l2_from_alpha
 from ldl_lit.validation import Array
 
@@ -16,6 +17,7 @@ FEATURES_OFF = 1e8  # alphas are multiples of the summed squares of the features
 SPACING = 10**0.25
 CANDIDATES = SPACING ** np.arange(2, -29, -1)
 HIGH_LEVERAGE = 0.25
+PLATEAU = 1.01  # near a perfect fit the held-out loss is flat, and a small rise is no minimum
 
 
 def _squared_misses(fit: RidgeFit) -> Array:
@@ -62,11 +64,17 @@ def _raise_while_it_helps(design: Design, D: Array, units: Units, l2: float) -> 
     def error(l2: float) -> float:
         return sum(loss(Solver(rest, Y, l2).fit_ridge(200, 1e-3).x)[0] for rest, Y, loss in parts)
 
-    least = error(l2)
+    floor = design.weights @ entropy(D)
+    best, least = l2, error(l2) - floor
     only_the_intercept = 100 * design.column_squares.sum()
-    while l2 < only_the_intercept and (stronger := error(3 * l2)) <= least:
-        l2, least = 3 * l2, stronger
-    return l2
+    while l2 < only_the_intercept:
+        l2 *= 3
+        divergence = error(l2) - floor
+        if divergence > PLATEAU * least:
+            break
+        if divergence <= least:
+            best, least = l2, divergence
+    return best
 
 
 def choose_l2(design: Design, D: Array, units: Units, regression: RidgeFit | None = None) -> float:
