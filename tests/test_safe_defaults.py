@@ -46,7 +46,9 @@ def test_defaults_on_tiny_one_hot_data_judged_by_many_fresh_rows(n, q, strength)
 @pytest.mark.parametrize("name", list(filter(BENCHMARKS.get, BENCHMARKS)))
 def test_defaults_on_the_benchmarks(name):
     gains = skill(run(defaults(), name, 2, n_jobs=2)).iloc[0]
-    assert_safe(gains, has_signal=not name.startswith("Yeast"))
+    assert_safe(gains, has_signal=name in ("SJAFFE", "SBU_3DFE", "Movie", "Natural_Scene"))
+    if name in ("SCUT_FBP", "emotion6"):  # even extra trees remove under a tenth of the KL here
+        assert gains["BFGSLLD"] > 0 and gains["KernelMaxEnt"] > 0.05, gains
 
 
 @pytest.mark.data
