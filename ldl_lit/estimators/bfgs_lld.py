@@ -73,8 +73,7 @@ class BFGSLLD(LinearEstimator):
         return Solution(theta - theta.mean(axis=0), n_iter, converged)
 
     def _learn(self, examples: Examples) -> None:
-        X, D, weights = examples.X, examples.D, examples.weights
-        design = Design(X, weights, intercept=self.fit_intercept, standardize=self.standardize)
+        design, D = self._design(examples), examples.D
         self.l2_ = choose_l2(design, D, examples.units) if self.l2 == "auto" else self.l2
         theta, n_iter, converged = self._solve(design, D)
         self.coef_, self.intercept_ = design.coefficients(theta)

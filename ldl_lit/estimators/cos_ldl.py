@@ -144,14 +144,13 @@ class COSLDL(LinearEstimator):
         return descend_plainly(design, D, self._penalty(), start, self.max_iter)
 
     def _learn(self, examples: Examples) -> None:
-        X, D, weights = examples.X, examples.D, examples.weights
-        design = Design(X, weights, intercept=self.fit_intercept, standardize=self.standardize)
+        design, D = self._design(examples), examples.D
         if self.lambda2 == "auto":
             self.lambda2_ = choose_l2(design, D, examples.units)
         else:
             self.lambda2_ = self.lambda2
         self.theta_, path = self._descend(design, D)
-        self.objective_path_ = path - weights @ entropy(D)
+        self.objective_path_ = path - design.weights @ entropy(D)
         self.signs_ = np.sign(self._similarity(self.theta_[:, : design.q])).astype(int)
         self.coef_, self.intercept_ = design.coefficients(self.theta_)
         n_iter = len(path) - 1

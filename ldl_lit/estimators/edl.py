@@ -86,10 +86,6 @@ class EDL(LinearEstimator):
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
         return [*super()._limits(n, q, c), paired_labels_limit(c, 3000)]
 
-    def _design(self, examples: Examples) -> Design:
-        X, weights = examples.X, examples.weights
-        return Design(X, weights, intercept=self.fit_intercept, standardize=self.standardize)
-
     def _choose_weights(self, design: Design, examples: Examples, n: float) -> None:
         unit = design.weights.mean()
         self.xi1_ = 0.5 * unit * (n / max(design.n, 2)) if self.xi1 == "auto" else self.xi1

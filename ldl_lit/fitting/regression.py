@@ -78,6 +78,5 @@ def ridge_path(design: Design, Y: Array, alphas: Array, units: Units) -> Iterato
         coef = design.mean(Y)[:, None] * (1 - design.penalized)
         misses = Y - design.Z @ coef.T
         return (RidgeFit(alpha, coef, slice(None), misses, 0.0) for alpha in alphas)
-    return (by_rows if design.has_gram and not units.grouped else by_folds)(
-        design, Y, alphas, units
-    )
+    path = by_rows if design.has_gram and not units.grouped else by_folds
+    return path(design, Y, alphas, units)
