@@ -1,13 +1,17 @@
 """The course's drawing code. It needs the `course` extra, and `import ldl_lit` does not load it."""
 
 from ldl_lit.plots.basic import bars, contours, dots, heatmap, lines, picture, table_heatmap
+from ldl_lit.plots.browser import TableBrowser
 from ldl_lit.plots.explorer import explore
-from ldl_lit.plots.results import critical_difference, overview, score_bars
+from ldl_lit.plots.published import claim_intervals, overview
+from ldl_lit.plots.results import critical_difference, score_bars
 from ldl_lit.plots.simplex import simplex_contours, simplex_points
 from ldl_lit.plots.style import color, panels
 
 __all__ = [
+    "TableBrowser",
     "bars",
+    "claim_intervals",
     "color",
     "contours",
     "critical_difference",

@@ -1,17 +1,23 @@
 """Pictures of what `compare` returns."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from ldl_lit.plots.marks import mark, name_rows
 from ldl_lit.plots.style import color, literal, panels
 from ldl_lit.tables import summarize
 
 
-def _name_rows(ax: Any, names: Any) -> None:
-    ax.set_yticks(range(len(names)), map(literal, names))
-    ax.set_ylim(len(names) - 0.4, -0.6)
+def _fitting_range(table: pd.DataFrame, theirs: pd.Series) -> tuple[float, float]:
+    """Room for the figures near the training mean's, which a far outlier would squash."""
+    values = pd.concat([table["mean"], theirs]).dropna()
+    spread = table["std"].fillna(0).median()
+    if "Mean" in table.index:
+        base = table["mean"]["Mean"]
+        reach = 6 * (table["mean"] - base).abs().median() + 6 * spread
+        values = values[(values - base).abs() <= reach]
+    margin = 0.05 * np.ptp(values) + 2 * spread + 1e-9
+    return values.min() - margin, values.max() + margin
 
 
 def score_bars(
@@ -19,62 +25,27 @@ def score_bars(
 ) -> None:
     """Each method's mean and standard deviation on one data set, best first."""
     table = summarize(scores[(scores["dataset"] == dataset) & (scores["measure"] == measure)])
-    table = table[np.isfinite(table["mean"])].sort_values("rank").set_index("method")
-    ax, base = panels(height=1 + 0.28 * len(table), width=7.5), table["mean"].get("Mean")
-    for k, (method, row) in enumerate(table.iterrows()):
-        ax.errorbar(row["mean"], k, xerr=row["std"], fmt="o", color=color(method, k))
+    table = table.sort_values("rank").set_index("method")
+    theirs = pd.Series(dtype=float)
     if published is not None:
         match = published[(published["dataset"] == dataset) & (published["measure"] == measure)]
-        theirs = match.set_index("method")["mean"].reindex(table.index)
-        ax.plot(theirs, range(len(table)), "x", color="black", label="published")
+        theirs = match.set_index("method")["mean"].reindex(table.index).dropna()
+    ax = panels(height=1 + 0.3 * len(table), width=7.5)
+    if len(finite := table[np.isfinite(table["mean"])]):
+        ax.set_xlim(_fitting_range(finite, theirs))
+    shift = 0.2 if len(theirs) else 0
+    for y, (method, row) in enumerate(table.iterrows()):
+        mark(ax, row["mean"], row["std"], y - shift, "o", color(method, y))
+        if method in theirs:
+            mark(ax, theirs[method], 0, y + shift, "x", "black")
+    if len(theirs):
+        ax.plot([], [], "kx", label="published")
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    if base is not None:
-        ax.axvline(base, color=color("Mean"), linestyle="--", linewidth=1)
-        reach = 6 * (table["mean"] - base).abs().median() + 6 * table["std"].fillna(0).median()
-        shown = np.concatenate([np.ravel(line.get_xdata()) for line in ax.lines]).astype(float)
-        shown = shown[np.abs(shown - base) <= reach]
-        margin = 0.05 * np.ptp(shown) + 2 * table["std"].fillna(0).median() + 1e-9
-        ax.set_xlim(shown.min() - margin, shown.max() + margin)
-        far = table["mean"][(table["mean"] - base).abs() > reach]
-        table = table.rename({name: f"{name} (off scale: {v:.4g})" for name, v in far.items()})
-    _name_rows(ax, table.index)
+    if "Mean" in finite.index:
+        ax.axvline(table["mean"]["Mean"], color=color("Mean"), linestyle="--", linewidth=1)
+    name_rows(ax, table.index)
+    ax.locator_params(axis="x", nbins=4)
     ax.set(xlabel=f"{measure}: mean ± std over splits", title=literal(dataset))
-
-
-def overview(scores: pd.DataFrame, published: pd.DataFrame, measure: str = "euclidean") -> None:
-    """Ours (dots) and published (crosses), as % above the training mean's error, set by set."""
-    table = summarize(scores[scores["measure"] == measure])
-    ours = table.pivot(index="method", columns="dataset", values="mean")
-    theirs = published[published["measure"] == measure]
-    theirs = theirs.pivot(index="method", columns="dataset", values="mean")
-    methods, datasets = (
-        [m for m in table["method"].unique() if m != "Mean"],
-        table["dataset"].unique(),
-    )
-    axes = np.atleast_1d(panels(len(datasets), rows=-(-len(datasets) // 4), height=3.2, width=10))
-    for k, (ax, dataset) in enumerate(zip(axes, datasets, strict=True)):
-        x, y = (
-            100 * (source[dataset].reindex(methods) / ours[dataset]["Mean"] - 1)
-            for source in (ours, theirs)
-        )
-        places = np.arange(len(methods))
-        ax.hlines(places, x, y, color="#cccccc", zorder=1)
-        ax.axvline(0, color=color("Mean"), linestyle="--", linewidth=1, label="training mean")
-        ax.scatter(x, places, c=[color(m) for m in methods], zorder=3, label="ours")
-        ax.scatter(y, places, marker="x", c="black", s=22, zorder=4, label="published")
-        ax.set_xscale("symlog", linthresh=10, linscale=1.2)
-        ax.set_xticks([-10, 0, 10, 100, 1000], ["-10", "0", "10", "100", "1000"], fontsize=9)
-        ax.set(xlim=(-50, 1500), title=literal(dataset))
-        _name_rows(ax, methods)
-        ax.tick_params(labelleft=k % 4 == 0)
-    figure = axes[0].figure
-    figure.legend(
-        *ax.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False
-    )
-    label = (
-        f"{measure} error, % above that of the training mean (left is better; log scale past ±10)"
-    )
-    figure.supxlabel(label, fontsize=10)
 
 
 def critical_difference(ranks: pd.Series, difference: float) -> None:
@@ -88,6 +59,6 @@ def critical_difference(ranks: pd.Series, difference: float) -> None:
     top = -0.8 - 0.5 * len(groups)
     ax.vlines(values, top, range(len(values)), color="#dddddd", zorder=0)
     ax.scatter(values, range(len(values)), c=[color(m, k) for k, m in enumerate(ranks.index)])
-    _name_rows(ax, ranks.index)
+    name_rows(ax, ranks.index)
     ax.set(ylim=(len(values) - 0.4, top), xlim=(0.8, len(values) + 0.2))
     ax.set(xlabel="mean rank (1 is best)", title=f"Critical difference: {difference:.1f} ranks")

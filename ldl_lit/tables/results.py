@@ -1,8 +1,6 @@
 """Per-split scores as a table of mean ± std (rank)."""
 
-import html
 from collections.abc import Callable
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ import pandas as pd
 from ldl_lit.evaluation import merge_ties
 from ldl_lit.metrics import SIMILARITIES
 from ldl_lit.tables import escaping
+from ldl_lit.tables.grid import Bold, Grid
 
 KEYS = ["dataset", "method", "measure"]
 
@@ -20,6 +19,10 @@ KEYS = ["dataset", "method", "measure"]
 def _ranks(losses: pd.Series) -> pd.Series:
     """Ties share the better rank. Where no loss is finite, nobody has a rank."""
     return merge_ties(losses).rank(method="min") if np.isfinite(losses).any() else losses * np.nan
+
+
+def _with_arrow(measure: str) -> str:
+    return f"{measure} {'↑' if measure in SIMILARITIES else '↓'}"
 
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
@@ -73,43 +76,68 @@ class ResultTable:
                 theirs.rename(columns={"mean": "published"}), on=KEYS, how="left"
             )
 
+    def _parts(self, entry: dict[Any, Any]) -> tuple[str, str, str, str]:
+        """The mean, its spread, its rank and the published figure. All but the first may be empty."""
+        mean, std, rank, theirs = (entry.get(key) for key in ["mean", "std", "rank", "published"])
+        digits, dagger = self.decimals, "†" * bool(entry.get("broken"))
+        return (
+            f"{mean:.{digits}f}" if pd.notna(mean) else "failed",
+            f"± {std:.{digits}f}" if pd.notna(std) else "",
+            f"({rank:.0f})" if pd.notna(rank) else "",
+            f"[{theirs:.{digits}f}{dagger}]" if pd.notna(theirs) else "",
+        )
+
     def _cell(self, entry: dict[Any, Any], escape: Callable[[Any], str], bold: str) -> str:
-        text, digits = "failed", self.decimals
-        if pd.notna(entry["mean"]):
-            spread = f" ± {entry['std']:.{digits}f}" if pd.notna(entry["std"]) else ""
-            rank = f" ({entry['rank']:.0f})" if pd.notna(entry["rank"]) else ""
-            text = escape(f"{entry['mean']:.{digits}f}{spread}{rank}")
-        if entry["rank"] == 1:
-            text = bold % text
-        if pd.notna(entry.get("published")):
-            text += " " + escape(
-                f"[{entry['published']:.{digits}f}{'†' * bool(entry.get('broken'))}]"
-            )
-        return text
+        *ours, theirs = self._parts(entry)
+        text = escape(" ".join(filter(None, ours)))
+        return f"{bold % text if entry['rank'] == 1 else text} {escape(theirs)}".rstrip()
+
+    def _lines(self, entry: dict[Any, Any], n_columns: int) -> list[str]:
+        """A cell's lines: the more columns share the page, the shorter they are."""
+        mean, spread, rank, theirs = self._parts(entry)
+        lines = [f"{mean} {spread} {rank}", theirs]
+        if n_columns > 3:
+            lines = [f"{mean} {rank}", spread, theirs]
+        first, *rest = (" ".join(line.split()) for line in lines)
+        return [Bold(first) if entry["rank"] == 1 else first, *filter(None, rest)]
 
     def _rows(self, escape: Callable[[Any], str], bold: str) -> list[list[str]]:
         measures = list(self.summary["measure"].unique())
-        arrows = [f"{name} {'↑' if name in SIMILARITIES else '↓'}" for name in measures]
-        rows = [[escape(name) for name in ["dataset", "method", *arrows]]]
+        rows = [[escape(name) for name in ["dataset", "method", *map(_with_arrow, measures)]]]
         for names, group in self.summary.groupby(["dataset", "method"], sort=False):
             cells = {e["measure"]: self._cell(e, escape, bold) for e in group.to_dict("records")}
             rows.append([*map(escape, names), *(cells.get(name, "") for name in measures)])
         return rows
+
+    def _grid(self, summary: pd.DataFrame, blocks: str, columns: str) -> Grid:
+        summary = summary.assign(measure=summary["measure"].map(_with_arrow))
+        n_columns, laid_out = summary[columns].nunique(), []
+        for heading, group in summary.groupby(blocks, sort=False):
+            entries = group.to_dict("records")
+            cells = {(e["method"], e[columns]): self._lines(e, n_columns) for e in entries}
+            laid_out.append((str(heading), cells))
+        return Grid(laid_out)
+
+    def view(self, *, measure: str | None = None, dataset: str | None = None) -> Grid:
+        """One measure across the data sets, or one data set across the measures."""
+        if (measure is None) == (dataset is None):
+            raise ValueError("Name either a measure or a dataset.")
+        key, name, across = ("measure", measure, "dataset")
+        if measure is None:
+            key, name, across = ("dataset", dataset, "measure")
+        rows = self.summary[self.summary[key] == name]
+        if rows.empty:
+            raise ValueError(
+                f"There is no {key} {name!r}, only {list(self.summary[key].unique())}."
+            )
+        return self._grid(rows, key, across)
 
     def __repr__(self) -> str:
         head, *body = self._rows(str, "%s")
         return pd.DataFrame(body, columns=head).to_string(index=False)
 
     def _repr_html_(self) -> str:
-        def escape(text: Any) -> str:  # a cell may wrap only before its published figure
-            return html.escape(str(text)).replace(" ± ", "&nbsp;±&nbsp;").replace(" (", "&nbsp;(")
-
-        head, *body = self._rows(escape, "<b>%s</b>")
-        lines = ['<table class="dataframe tex2jax_ignore mathjax_ignore">']
-        for dataset, rows in groupby(body, key=lambda row: row[0]):  # each with its own headings
-            lines.append(f"<tr><th>{'</th><th>'.join([dataset, *head[2:]])}</th></tr>")
-            lines += [f"<tr><td>{'</td><td>'.join(row[1:])}</td></tr>" for row in rows]
-        return "\n".join([*lines, "</table>"])
+        return self._grid(self.summary, "dataset", "measure")._repr_html_()
 
     def to_markdown(self, path: str | PathLike[str] | None = None) -> str:
         """The table in Markdown, also written to `path` if one is given."""

@@ -1,0 +1,112 @@
+"""Our skill beside the published one, and the verdicts on the papers' claims."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from ldl_lit.evaluation import chance_gap
+from ldl_lit.metrics import SIMILARITIES
+from ldl_lit.plots.marks import mark, name_rows
+from ldl_lit.plots.style import color, literal, panels
+from ldl_lit.tables import summarize
+
+BAND = "#e4e4e4"
+VERDICTS = {
+    "supported": ("#0072B2", "o"),
+    "contradicted": ("#D55E00", "X"),
+    "too small to matter": ("#000000", "s"),
+    "undecided": ("#999999", "D"),
+}
+
+
+def _as_skill(table: pd.DataFrame, measure: str, ours: pd.DataFrame) -> pd.DataFrame:
+    """Means and standard deviations in percent of our training mean's loss, by set and method."""
+    rows = table[table["measure"] == measure].set_index(["dataset", "method"])
+    means = ours[ours["method"] == "Mean"].set_index("dataset")["mean"]
+    base = means.reindex(rows.index.get_level_values("dataset")).to_numpy()
+    loss, base = (1 - rows["mean"], 1 - base) if measure in SIMILARITIES else (rows["mean"], base)
+    spread = rows["std"].fillna(0) if "std" in rows else 0
+    return pd.DataFrame({"skill": 100 * (1 - loss / base), "std": 100 * spread / base})
+
+
+def _skill_panel(ax: Any, ours: pd.DataFrame, theirs: pd.DataFrame, dataset: str, k: int) -> None:
+    spread = ours["std"].to_numpy()[ours.index.get_loc((dataset, "Mean"))]
+    chance = chance_gap(spread, k, spread, 10)
+    ax.axvspan(-chance, chance, color=BAND, linewidth=0)
+    ax.axvline(0, color=color("Mean"), linestyle="--", linewidth=1)
+    methods = ours.index.unique("method").drop("Mean")
+    for y, method in enumerate(methods):
+        ax.axhline(y + 0.5, color="#eeeeee", linewidth=0.6, zorder=0)
+        for table, shift, marker, shade in [
+            (ours, -0.2, "o", color(method, y)),
+            (theirs, 0.22, "x", "black"),
+        ]:
+            if (dataset, method) in table.index:
+                skill, std = table.to_numpy()[table.index.get_loc((dataset, method))]
+                mark(ax, skill, std, y + shift, marker, shade)
+    name_rows(ax, methods)
+    ax.locator_params(axis="x", nbins=5)
+    ax.set(title=literal(dataset))
+
+
+def overview(scores: pd.DataFrame, published: pd.DataFrame, measure: str = "euclidean") -> None:
+    """Ours (dots) and published (crosses) as skill ± std over splits, a panel for each set."""
+    scores = scores[scores["measure"] == measure]
+    table = summarize(scores)
+    ours, theirs = (_as_skill(source, measure, table) for source in (table, published))
+    datasets, n_methods = table["dataset"].unique(), table["method"].nunique()
+    rows = -(-len(datasets) // 4)
+    height, width = 0.3 * n_methods + 0.9 / rows, 9 if len(datasets) > 1 else 7.5
+    axes = np.atleast_1d(panels(len(datasets), rows=rows, height=height, width=width))
+    reach = max((ours["skill"] + ours["std"])[ours["skill"] >= 0].max(), 1)
+    for ax, dataset in zip(axes, datasets, strict=True):
+        ax.set_xlim(-2 * reach, 1.4 * reach)
+        k = scores.loc[scores["dataset"] == dataset, "split"].nunique()
+        _skill_panel(ax, ours, theirs, dataset, k)
+        ax.tick_params(labelleft=ax.get_subplotspec().is_first_col())
+    legend = {
+        "ours ± std": Line2D([], [], marker="o", color=color("Mean")),
+        "published ± std": Line2D([], [], marker="x", color="black"),
+        "off the scale": Line2D([], [], marker="<", color="black", linestyle=""),
+        "a constant could score this": Patch(color=BAND),
+    }
+    figure = axes[0].figure
+    look = {"loc": "outside upper center", "ncols": 4, "frameon": False, "fontsize": 9}
+    figure.legend(legend.values(), legend.keys(), **look)
+    label = f"skill in {measure}: % of the training mean's loss removed (right is better)"
+    figure.supxlabel(label, fontsize=10)
+
+
+def claim_intervals(verdicts: pd.DataFrame, margin: float) -> None:
+    """What `replication.judge` gives: a panel for each paper and setting, a row for each claim."""
+    papers = [rows for _, rows in verdicts.groupby("paper", sort=False)]
+    heights = [rows["claim"].nunique() for rows in papers]
+    spare = panels(height=1.7 + 0.24 * sum(heights), width=9.5)
+    figure = spare.figure
+    spare.remove()
+    shape = len(papers), max(rows["setting"].nunique() for rows in papers)
+    grid = figure.subplots(*shape, sharex=True, sharey="row", squeeze=False, height_ratios=heights)
+    for rows, axes in zip(papers, grid, strict=True):
+        claims = list(rows["claim"].unique())
+        for ax, (setting, part) in zip(axes, rows.groupby("setting", sort=False), strict=False):
+            ax.axvspan(-100 * margin, 100 * margin, color=BAND, linewidth=0)
+            ax.axvline(0, color="black", linewidth=0.6)
+            for row in part.to_dict("records"):
+                shade, marker = VERDICTS[row["verdict"]]
+                y = claims.index(row["claim"])
+                ax.hlines(y, 100 * row["low"], 100 * row["high"], color=shade)
+                ax.plot(100 * row["gain"], y, marker, color=shade, markersize=5)
+            name_rows(ax, claims)
+            ax.set_xscale("symlog", linthresh=1, linscale=1.3)
+            ax.set_xticks([-100, -1, 0, 1, 100], ["−100", "−1", "0", "1", "100"])
+            ax.set_xticks([-10, 10], [], minor=True)
+            ax.set_title(literal(f"{part['paper'].iloc[0]}\n{setting}"), fontsize=10)
+            ax.tick_params(labelsize=9.5, labelbottom=True)
+            ax.grid(axis="y", color="#eeeeee")
+    keys = [Line2D([], [], color=shade, marker=marker) for shade, marker in VERDICTS.values()]
+    figure.legend(keys, VERDICTS, loc="outside upper right", ncols=4, frameon=False, fontsize=9.5)
+    label = "gain in the claim's favour, %, and 95% interval (log scale past ±1; grey: the margin)"
+    figure.supxlabel(label, fontsize=10, x=0.99, ha="right")
