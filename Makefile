@@ -41,10 +41,10 @@ book: $(DEV)
 	@echo "Open build/book/docs/index.html"
 
 tables: $(COURSE)
-	mkdir -p build/tables
-	LDL_LIT_REPEATS=10 LDL_LIT_MOVIE_SPLITS=10 LDL_LIT_TABLES="$(abspath build/tables)" \
+	LDL_LIT_REPEATS=10 LDL_LIT_SPLITS=10 LDL_LIT_TABLES="$(abspath build/tables)" \
 	"$(BIN)/jupyter" nbconvert --to notebook --execute --output-dir build/tables \
-		notebooks/14_yeast_tables.ipynb notebooks/extras/faces_and_movies.ipynb
+		notebooks/14_yeast_tables.ipynb notebooks/extras/faces_and_movies.ipynb \
+		notebooks/extras/leaderboard.ipynb
 
 PEERS ?= build/peers
 bench: $(COURSE) $(PEERS)/.installed

@@ -9,7 +9,7 @@ from ldl_lit.datasets import BENCHMARKS, fetch_dataset
 
 os.environ["LDL_LIT_OFFLINE"] = "1"
 os.environ.pop("LDL_LIT_TABLES", None)
-LONG_NOTEBOOKS = {"14_yeast_tables.ipynb", "faces_and_movies.ipynb"}
+LONG_NOTEBOOKS = {"14_yeast_tables.ipynb", "faces_and_movies.ipynb", "leaderboard.ipynb"}
 
 
 @cache

@@ -16,12 +16,16 @@ from playwright.sync_api import expect, sync_playwright
 from tests.course import NOTEBOOKS, ROOT, sources
 
 pytestmark = pytest.mark.browser
-LONG = ("14_yeast_tables", "faces_and_movies")  # opened and read, but left to nbval to run
+LONG = ("14_yeast_tables", "faces_and_movies", "leaderboard")  # read here, and run by nbval
 ACTIVE = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 KERNEL_READY = """() => {
     const session = window.jupyterapp?.shell.currentWidget?.sessionContext;
     return session?.isReady && session.session?.kernel?.status === "idle";
 }"""
+LAPTOP = {"width": 1366, "height": 768}
+CLIPPED = """tables => tables
+    .filter(table => table.offsetWidth > table.closest(".jp-OutputArea-output").clientWidth)
+    .map(table => table.innerText.slice(0, 40))"""
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # render every cell at once
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -129,4 +133,8 @@ def test_chapter(lab, page, path):
     outputs = "".join(notebook.locator(".jp-OutputArea").all_inner_texts())
     assert not re.search("Traceback|Could not draw|Error displaying widget", outputs)
     keep_screenshots(page, path.stem)
+    page.set_viewport_size(LAPTOP)
+    page.evaluate("() => window.jupyterapp.shell.expandLeft()")
+    page.wait_for_timeout(500)
+    assert notebook.locator(".jp-OutputArea table").evaluate_all(CLIPPED) == []
     page.evaluate("() => window.jupyterapp.serviceManager.sessions.shutdownAll()")

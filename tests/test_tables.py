@@ -70,3 +70,15 @@ def test_the_audit_of_the_published_tables():
     )  # .0429 + .9570 is rounding
     with pytest.raises(ValueError, match="Unknown source"):
         load_published("other")
+
+
+def test_a_view_is_one_measure_or_one_set():
+    table = ResultTable(pd.concat([scores(NASTY), scores().assign(dataset="other")]), decimals=2)
+    lines = table.view(measure="kl").to_markdown().splitlines()
+    assert lines[0] == "| kl ↓ | toy | other |"
+    assert lines[2].startswith(r"| =a\_b\|") and lines[2].endswith("| **0.20 ± 0.14 (1)** |  |")
+    assert table.view(dataset="other").to_markdown().startswith("| other | kl ↓ | fidelity ↑ |")
+    with pytest.raises(ValueError, match="no measure 'KL'.*kl"):
+        table.view(measure="KL")
+    with pytest.raises(ValueError, match="either"):
+        table.view()

@@ -17,7 +17,8 @@ def mark(ax: Any, x: float, spread: float, y: float, marker: str, color: str) ->
     """A mark with its error bar. Beyond the axis it is an arrow at the edge, with its value."""
     low, high = ax.get_xlim()
     if low <= x <= high:
-        ax.errorbar(x, y, xerr=spread, fmt=marker, color=color, markersize=4.5, linewidth=1)
+        ax.plot([x - spread, x + spread], [y, y], color=color, linewidth=1)
+        ax.plot(x, y, marker, color=color, markersize=4.5, clip_on=False)
         return
     edge, arrow, side, shift = (high, ">", "right", -6) if x > high else (low, "<", "left", 6)
     ax.plot(edge, y, arrow, color=color, markersize=5, clip_on=False)

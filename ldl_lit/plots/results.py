@@ -37,7 +37,7 @@ def score_bars(
     for y, (method, row) in enumerate(table.iterrows()):
         mark(ax, row["mean"], row["std"], y - shift, "o", color(method, y))
         if method in theirs:
-            mark(ax, theirs[method], 0, y + shift, "x", "black")
+            mark(ax, theirs[str(method)], 0, y + shift, "x", "black")
     if len(theirs):
         ax.plot([], [], "kx", label="published")
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))

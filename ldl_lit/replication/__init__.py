@@ -1,24 +1,30 @@
 """The experiments of chapter 14: who takes part, what is claimed, and what is reproduced."""
 
-from ldl_lit.replication.claims import MARGIN, claims, claims_table, judge
+from ldl_lit.replication.adapters import Recipe
+from ldl_lit.replication.claims import MARGIN, Claim, claims, claims_table, judge
 from ldl_lit.replication.entrants import (
+    SWEPT,
     controls,
     original_recipes,
     slow_recipes,
     sweeps,
+    swept_name,
     tuned_methods,
 )
-from ldl_lit.replication.ledger import CAUSES, ledger, ledger_table, published_rows
+from ldl_lit.replication.ledger import ledger, ledger_table, published_rows
 from ldl_lit.replication.objective import judge_objective, objective_runs
-from ldl_lit.replication.study import Study, splits
+from ldl_lit.replication.study import Study, joined, splits
 
 __all__ = [
-    "CAUSES",
     "MARGIN",
+    "SWEPT",
+    "Claim",
+    "Recipe",
     "Study",
     "claims",
     "claims_table",
     "controls",
+    "joined",
     "judge",
     "judge_objective",
     "ledger",
@@ -29,5 +35,6 @@ __all__ = [
     "slow_recipes",
     "splits",
     "sweeps",
+    "swept_name",
     "tuned_methods",
 ]

@@ -51,7 +51,7 @@ def _ldl_scl_claims() -> Iterator[Claim]:
     suffixes = {"our steps": "", "authors' steps": " (authors' steps)", "tuned": " (tuned)"}
     for setting, suffix in suffixes.items():
         rivals = {
-            "Local correlation helps: m > 0 beats m = 0": [f"No codes{suffix}"],
+            "Local correlation helps": [f"No codes{suffix}"],
             "It performs better than EDL": ["EDL (tuned)" if setting == "tuned" else "EDL"],
         }
         if setting != "tuned":
@@ -63,11 +63,10 @@ def _ldl_scl_claims() -> Iterator[Claim]:
 
 def _sweep_claims(steps: str) -> Iterator[Claim]:
     no_codes, *with_codes = (swept_name("m", m, steps) for m in SWEPT["m"])
-    large = {k: swept_name(f"lambda{k}", 1000, steps) for k in (1, 2, 3)}
     pairs = {"On cold, m = 0 is the worst": [(name, no_codes) for name in with_codes]}
-    for k, rival in large.items():
-        pairs[f"On cold, a large λ{k} hurts"] = [(swept_name(f"lambda{k}", 0.001, steps), rival)]
-    pairs["On cold, λ2 matters less than λ1 and λ3"] = _beats(large[2], [large[1], large[3]])
+    for k in (1, 2, 3):
+        small, large = (swept_name(f"lambda{k}", value, steps) for value in (0.001, 1000))
+        pairs[f"On cold, a large λ{k} hurts"] = [(small, large)]
     for claim, compared in pairs.items():
         yield Claim("LDL-SCL", claim, steps, compared, COLD)
 
@@ -81,7 +80,7 @@ def claims() -> list[Claim]:
 def _judged(scores: pd.DataFrame, claim: Claim, measure: str) -> dict[str, Any]:
     names = {name for pair in claim.pairs for name in pair}
     rows = scores[scores["dataset"].isin(claim.datasets) & scores["method"].isin(names)]
-    if absent := names - set(rows["method"]):
+    if absent := (names - set(rows["method"])) | (set(claim.datasets) - set(rows["dataset"])):
         raise ValueError(f"{claim.claim!r} needs the scores of {sorted(absent)}.")
     if rows["warning"].str.contains(NO_NEGATIVE_PAIR).any():
         raise ValueError(f"{claim.claim!r} cannot be judged on fits with no negative pair.")

@@ -14,10 +14,10 @@ from ldl_lit.estimators.lineup import paper_methods
 from ldl_lit.recipes import after, authors_ldl_scl, toolbox_bayes, toolbox_iis, toolbox_network
 from ldl_lit.replication.adapters import Recipe, WatchSigns
 
-RIDGES = [10, 30, 100, 300, 1000]
+RIDGES = [30, 100, 300, 1000]
 TERM_WEIGHTS = [0.003, 0.03, 0.3]
 CLUSTERS = [2, 5, 10]
-SWEPT = {
+SWEPT: dict[str, list[float]] = {
     "lambda1": [10.0**power for power in range(-4, 4)],
     "lambda2": [10.0**power for power in range(-4, 4)],
     "lambda3": [10.0**power for power in range(-4, 4)],
@@ -41,10 +41,10 @@ def _search(estimator: Any, **grid: Any) -> GridSearchCV:
 def controls() -> dict[str, Any]:
     """At the published settings: both readings of COS-LDL, its distances, and each idea left out.
 
-    Under Eq. 7's reading many fits cannot leave the identity, so those start from random weights.
+    Under Eq. 7's reading many fits cannot leave the identity, so those start from the ridge fit.
     """
     eq7 = {"lambda1": 0.1, "lambda2": 0.01}
-    free = eq7 | {"init": "uniform"}
+    free = eq7 | {"init": "ridge"}
     correlated = {
         "COS-LDL": _published("COS-LDL"),
         "LDLLC": _published("LDLLC"),

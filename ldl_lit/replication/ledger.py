@@ -81,7 +81,6 @@ def ledger_table(entries: pd.DataFrame) -> Grid:
     for row in entries.to_dict("records"):
         hollow = row["status"] == "reproduced" and row["mean_passes"]
         initial = row["status"][0].upper() + "°" * hollow
-        cells[row["method"], row["dataset"]] = [
-            f"{initial} {row['ours'] / row['published'] - 1:+.0%}"
-        ]
+        gap = round(100 * (row["ours"] / row["published"] - 1))
+        cells[row["method"], row["dataset"]] = [f"{initial} {gap:+}%"]
     return Grid([("", cells)])

@@ -28,6 +28,12 @@ def splits(k: int = 10) -> ShuffleSplit:
     return ShuffleSplit(k, test_size=0.2, random_state=0)
 
 
+def joined(*runs: pd.DataFrame) -> pd.DataFrame:
+    """Several runs on the same splits as one, with the training mean once."""
+    scores = pd.concat(runs, ignore_index=True)
+    return scores.drop_duplicates(["dataset", "method", "split", "measure"])
+
+
 def _require(names: Iterable[str]) -> None:
     try:
         for name in names:

@@ -77,7 +77,7 @@ class ResultTable:
             )
 
     def _parts(self, entry: dict[Any, Any]) -> tuple[str, str, str, str]:
-        """The mean, its spread, its rank and the published figure. All but the first may be empty."""
+        """The mean, and if there are any its spread, its rank and the published figure."""
         mean, std, rank, theirs = (entry.get(key) for key in ["mean", "std", "rank", "published"])
         digits, dagger = self.decimals, "†" * bool(entry.get("broken"))
         return (
