@@ -18,7 +18,7 @@ test: $(DEV)
 check: $(DEV)
 	"$(BIN)/pytest" --nbval notebooks tests -m "not slow and not browser"
 
-browser: $(DEV)
+browser: book
 	"$(BIN)/pytest" tests/test_browser.py -m browser
 
 data: $(COURSE)

@@ -20,4 +20,5 @@ strip_signature_backslash = True  # without this, coef_ loses its underscore
 
 html_theme = "sphinx_book_theme"
 html_title = "Label distribution learning"
+html_static_path = html_css_files = ["book.css"]
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}

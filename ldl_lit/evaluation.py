@@ -187,7 +187,7 @@ def pooled_gains(scores: pd.DataFrame, method: str, rival: str, measure: str = "
     if not np.isfinite([ours, theirs]).all():
         raise ValueError(f"{method} or {rival} has a missing, failed or infinite {measure}.")
     if scores.groupby("split")["n_test"].nunique().max() > 1:
-        raise ValueError("Only data sets with the same rows and splits can be pooled.")
+        raise ValueError("Data sets of different lengths cannot share their splits.")
     return np.mean((theirs - ours) / np.maximum(theirs.mean(axis=0), ROUNDING), axis=1)
 
 

@@ -24,7 +24,7 @@ KERNEL_READY = """() => {
 }"""
 LAPTOP = {"width": 1366, "height": 768}
 CLIPPED = """tables => tables
-    .filter(table => table.offsetWidth > table.closest(".jp-OutputArea-output").clientWidth)
+    .filter(table => Math.max(table.offsetWidth, table.scrollWidth) > table.parentNode.clientWidth)
     .map(table => table.innerText.slice(0, 40))"""
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # render every cell at once
@@ -98,6 +98,15 @@ def keep_screenshots(page, name):
 def test_a_plain_launch_opens_chapter_01(lab, page):
     page.goto(f"{lab[0]}lab?token={lab[1]}")
     expect(page.locator(f"{ACTIVE} h1")).to_contain_text("01. Label distributions")
+
+
+@pytest.mark.parametrize("name", LONG)
+def test_result_tables_fit_the_books_column(page, name):
+    page.route(lambda url: url.startswith("file:"), lambda route: route.continue_())
+    page.set_viewport_size(LAPTOP)
+    page.goto(next((ROOT / "build" / "book" / "notebooks").rglob(f"{name}.html")).as_uri())
+    tables = page.locator("article table")
+    assert tables.count() and tables.evaluate_all(CLIPPED) == []
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

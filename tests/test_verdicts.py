@@ -37,7 +37,7 @@ def test_an_incomplete_set_is_not_pooled(values):
 def test_sets_of_different_lengths_are_not_pooled():
     scores = tidy(TWO_SETS)
     scores.loc[scores["dataset"] == "b", "n_test"] = 30
-    with pytest.raises(ValueError, match="same rows and splits"):
+    with pytest.raises(ValueError, match="different lengths"):
         pooled_gains(scores, "A", "B")
 
 
@@ -82,7 +82,8 @@ def test_the_nearest_rival_decides_a_claim():
         ["supported", "B"],
         ["contradicted", "C"],
     ]
-    assert "-100.00 [-100.00, -100.00]" in repr(replication.claims_table(judged))
+    assert "-100 [-100, -100]" in repr(replication.claims_table(judged))
+    assert list(judged["ahead"]) == [1, 0]
     with pytest.raises(ValueError, match="no negative pair"):
         replication.judge(scores.assign(warning=NO_NEGATIVE_PAIR), claims)
     with pytest.raises(ValueError, match="needs the scores of.*C"):
@@ -146,6 +147,14 @@ def test_the_ledger(printed, status, initial):
     assert list(entries["status"]) == [status]
     assert entries["mean_passes"].item() == (printed == 1.5)
     assert initial in repr(replication.ledger_table(entries)).splitlines()[1]
+
+
+def test_a_recipe_on_fewer_splits_is_compared_on_those():
+    losses = {"AA-BP": [2, 2, 1, 1], "AA-BP (toolbox)": [4, 4], "Mean": [3] * 4}
+    scores = tidy({("a", name): values for name, values in losses.items()}, "euclidean")
+    row = {"dataset": "a", "method": "AA-BP", "measure": "euclidean", "mean": 3.0, "std": 0.0}
+    entries = replication.ledger(scores, pd.DataFrame([row]))
+    assert entries["rerun_value"].item() == 3 and "E°" in repr(replication.ledger_table(entries))
 
 
 def test_missing_data_is_a_few_lines_and_a_folder_is_made_at_once(tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from ldl_lit.metrics import SIMILARITIES
 from ldl_lit.plots.marks import mark, name_rows
 from ldl_lit.plots.style import color, literal, panels
 from ldl_lit.tables import summarize
+from ldl_lit.tables.literature import PUBLISHED_SPLITS
 
 BAND = "#e4e4e4"
 VERDICTS = {
@@ -22,50 +23,52 @@ VERDICTS = {
 }
 
 
-def _as_skill(table: pd.DataFrame, measure: str, ours: pd.DataFrame) -> pd.DataFrame:
-    """Means and standard deviations in percent of our training mean's loss, by set and method."""
-    rows = table[table["measure"] == measure].set_index(["dataset", "method"])
-    means = ours[ours["method"] == "Mean"].set_index("dataset")["mean"]
-    base = means.reindex(rows.index.get_level_values("dataset")).to_numpy()
-    loss, base = (1 - rows["mean"], 1 - base) if measure in SIMILARITIES else (rows["mean"], base)
-    spread = rows["std"].fillna(0) if "std" in rows else 0
-    return pd.DataFrame({"skill": 100 * (1 - loss / base), "std": 100 * spread / base})
+Skills = dict[Any, tuple[float, float]]
 
 
-def _skill_panel(ax: Any, ours: pd.DataFrame, theirs: pd.DataFrame, dataset: str, k: int) -> None:
-    spread = ours["std"].to_numpy()[ours.index.get_loc((dataset, "Mean"))]
-    chance = chance_gap(spread, k, spread, 10)
+def _skills(table: pd.DataFrame, measure: str, dataset: str, mean: float) -> Skills:
+    """Each method's skill and standard deviation in percent, given the training mean's score."""
+    rows = table[(table["measure"] == measure) & (table["dataset"] == dataset)]
+    perfect = 1 if measure in SIMILARITIES else 0
+    skill = 100 * (rows["mean"] - mean) / (perfect - mean)
+    spread = 100 * rows.reindex(columns=["std"])["std"].fillna(0) / abs(perfect - mean)
+    return dict(zip(rows["method"], zip(skill, spread, strict=True), strict=True))
+
+
+def _skill_panel(ax: Any, ours: Skills, theirs: Skills, k: int) -> None:
+    spread = np.array(ours["Mean"][1])
+    chance = chance_gap(spread, k, spread, PUBLISHED_SPLITS)
     ax.axvspan(-chance, chance, color=BAND, linewidth=0)
     ax.axvline(0, color=color("Mean"), linestyle="--", linewidth=1)
-    methods = ours.index.unique("method").drop("Mean")
+    methods = [method for method in ours if method != "Mean"]
     for y, method in enumerate(methods):
         ax.axhline(y + 0.5, color="#eeeeee", linewidth=0.6, zorder=0)
-        for table, shift, marker, shade in [
-            (ours, -0.2, "o", color(method, y)),
-            (theirs, 0.22, "x", "black"),
-        ]:
-            if (dataset, method) in table.index:
-                skill, std = table.to_numpy()[table.index.get_loc((dataset, method))]
-                mark(ax, skill, std, y + shift, marker, shade)
+        mark(ax, *ours[method], y - 0.2, "o", color(method, y))
+        if method in theirs:
+            mark(ax, *theirs[method], y + 0.22, "x", "black")
     name_rows(ax, methods)
     ax.locator_params(axis="x", nbins=5)
-    ax.set(title=literal(dataset))
 
 
 def overview(scores: pd.DataFrame, published: pd.DataFrame, measure: str = "euclidean") -> None:
     """Ours (dots) and published (crosses) as skill ± std over splits, a panel for each set."""
     scores = scores[scores["measure"] == measure]
     table = summarize(scores)
-    ours, theirs = (_as_skill(source, measure, table) for source in (table, published))
+    means = table[table["method"] == "Mean"].set_index("dataset")["mean"].to_dict()
+    ours, theirs = (
+        {name: _skills(source, measure, str(name), mean) for name, mean in means.items()}
+        for source in (table, published)
+    )
     datasets, n_methods = table["dataset"].unique(), table["method"].nunique()
     rows = -(-len(datasets) // 4)
     height, width = 0.3 * n_methods + 0.9 / rows, 9 if len(datasets) > 1 else 7.5
     axes = np.atleast_1d(panels(len(datasets), rows=rows, height=height, width=width))
-    reach = max((ours["skill"] + ours["std"])[ours["skill"] >= 0].max(), 1)
+    ends = [skill + std for skills in ours.values() for skill, std in skills.values() if skill >= 0]
+    reach = max([1, *ends])
     for ax, dataset in zip(axes, datasets, strict=True):
-        ax.set_xlim(-2 * reach, 1.4 * reach)
+        ax.set(xlim=(-2 * reach, 1.4 * reach), title=literal(dataset))
         k = scores.loc[scores["dataset"] == dataset, "split"].nunique()
-        _skill_panel(ax, ours, theirs, dataset, k)
+        _skill_panel(ax, ours[dataset], theirs[dataset], k)
         ax.tick_params(labelleft=ax.get_subplotspec().is_first_col())
     legend = {
         "ours ± std": Line2D([], [], marker="o", color=color("Mean")),

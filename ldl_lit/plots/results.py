@@ -44,7 +44,7 @@ def score_bars(
     if "Mean" in finite.index:
         ax.axvline(table["mean"]["Mean"], color=color("Mean"), linestyle="--", linewidth=1)
     name_rows(ax, table.index)
-    ax.locator_params(axis="x", nbins=4)
+    ax.locator_params(axis="x", nbins=6)
     ax.set(xlabel=f"{measure}: mean ± std over splits", title=literal(dataset))
 
 

@@ -1,7 +1,7 @@
 """The experiments of chapter 14: who takes part, what is claimed, and what is reproduced."""
 
+from ldl_lit.replication.accounting import ledger, ledger_table, published_rows
 from ldl_lit.replication.adapters import Recipe
-from ldl_lit.replication.claims import MARGIN, Claim, claims, claims_table, judge
 from ldl_lit.replication.entrants import (
     SWEPT,
     controls,
@@ -11,7 +11,7 @@ from ldl_lit.replication.entrants import (
     swept_name,
     tuned_methods,
 )
-from ldl_lit.replication.ledger import ledger, ledger_table, published_rows
+from ldl_lit.replication.judging import MARGIN, Claim, claims, claims_table, judge
 from ldl_lit.replication.objective import judge_objective, objective_runs
 from ldl_lit.replication.study import Study, joined, splits
 

@@ -11,7 +11,7 @@ from ldl_lit.fitting.threads import one_thread
 from ldl_lit.ldl_scl import fit_ldl_scl, yardsticks
 from ldl_lit.local import Problem, State, cluster_labels, evaluate
 from ldl_lit.recipes import authors_ldl_scl
-from ldl_lit.replication.claims import MARGIN
+from ldl_lit.replication.judging import MARGIN
 from ldl_lit.replication.study import TEST_OVER_TRAIN, splits
 from ldl_lit.validation import Array
 
@@ -54,7 +54,7 @@ def judge_objective(runs: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for steps in ["our steps", "authors' steps"]:
         fallen = runs[steps].map(lambda path: (path[0] - path[10]) / (path[0] - path[-1]))
-        claim = "Eq. 10 nears a fixed value in about ten rounds"
+        claim = "Eq. 10 settles in ten rounds (90% of its fall)"
         rows.append(_judged(claim, steps, fallen - SETTLED, runs["split"]))
     rows.append(_judged("Eq. 9 is convex", "our steps", runs["room"], runs["split"]))
     return pd.DataFrame(rows)

@@ -75,7 +75,8 @@ class Study:
             scores = compare(
                 methods, datasets or self.datasets, cv or splits(), n_jobs=self.n_jobs, cache=cache
             )
-        for fit in scores[scores["error"] != ""].to_dict("records"):
+        if scores["error"].any():
+            fit = scores[scores["error"] != ""].iloc[0]
             raise RuntimeError(f"{fit['method']} failed on {fit['dataset']}: {fit['error']}")
         return scores
 

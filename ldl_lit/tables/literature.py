@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import pandas as pd
 
+PUBLISHED_SPLITS = 10
 _FILES = {
     "cos_ldl": "cos_ldl_method_tables.csv",
     "cos_ldl_distances": "cos_ldl_distance_table.csv",

@@ -9,8 +9,8 @@ import pandas as pd
 from ldl_lit.evaluation import chance_gap
 from ldl_lit.tables import impossible_cells, load_published
 from ldl_lit.tables.grid import Grid
+from ldl_lit.tables.literature import PUBLISHED_SPLITS
 
-PUBLISHED_SPLITS = 10
 CAUSES = {
     "IIS-LLD": ["IIS-LLD (toolbox)"],
     "AA-BP": ["AA-BP (toolbox)"],
@@ -26,7 +26,8 @@ def published_rows() -> pd.DataFrame:
 
 
 def _within_chance(ours: pd.Series, row: Mapping[Any, Any], rounding: float) -> bool:
-    chance = chance_gap(np.array(ours.std()), len(ours), row["std"], PUBLISHED_SPLITS)
+    spread = ours.std() if len(ours) > 1 else row["std"]
+    chance = chance_gap(np.array(spread), len(ours), row["std"], PUBLISHED_SPLITS)
     return bool(abs(ours.mean() - row["mean"]) <= chance + rounding)
 
 
@@ -35,7 +36,10 @@ def _entry(
 ) -> dict[str, Any]:
     """`values` has a row for each split and a column for each method."""
     ours = values[row["method"]].dropna()
-    reruns = values.filter(items=list(causes)).mean().dropna()
+    reruns = pd.Series(dtype=float)
+    for name in filter(values.__contains__, causes):
+        rerun = values[name].dropna()  # it may have fewer splits, whose luck the ratio removes
+        reruns[name] = ours.mean() * rerun.mean() / ours.loc[rerun.index].mean()
     left = (reruns - row["mean"]).abs()
     cause = left.idxmin() if len(left) else ""
     if _within_chance(ours, row, rounding):
@@ -79,7 +83,7 @@ def ledger_table(entries: pd.DataFrame) -> Grid:
     """Each status by its initial, with ° where the mean passes too, and ours against theirs."""
     cells = {}
     for row in entries.to_dict("records"):
-        hollow = row["status"] == "reproduced" and row["mean_passes"]
+        hollow = row["status"] != "unexplained" and row["mean_passes"]
         initial = row["status"][0].upper() + "°" * hollow
         gap = round(100 * (row["ours"] / row["published"] - 1))
         cells[row["method"], row["dataset"]] = [f"{initial} {gap:+}%"]

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ldl_lit.datasets import YEAST
-from ldl_lit.evaluation import pooled_gains, smallest_gain, verdict
+from ldl_lit.evaluation import mean_losses, pooled_gains, smallest_gain, verdict
 from ldl_lit.replication.adapters import NO_NEGATIVE_PAIR
 from ldl_lit.replication.entrants import SWEPT, swept_name
-from ldl_lit.tables.grid import Grid
+from ldl_lit.tables.grid import Bold, Grid
 
 MARGIN = 0.005
 SIMPLE = ["PT-Bayes", "PT-SVM", "AA-kNN"]
@@ -37,7 +37,7 @@ def _cos_ldl_claims() -> Iterator[Claim]:
     for setting, suffix in suffixes.items():
         rivals = {
             "Q1: the Euclidean distance is better than the others": [f"inner_product{suffix}"],
-            "Q2: label correlation improves accuracy": [f"No term{suffix}"],
+            "Q2: label correlation helps on most sets": [f"No term{suffix}"],
             "Q3: the cosine suits better than Pearson's r": [f"LDLLC{suffix}"],
         }
         if setting != "tuned":
@@ -89,25 +89,31 @@ def _judged(scores: pd.DataFrame, claim: Claim, measure: str) -> dict[str, Any]:
     method, rival = claim.pairs[gains.mean(axis=0).argmin()]
     named = {"paper": claim.paper, "claim": claim.claim, "setting": claim.setting}
     outcome = {"verdict": verdict(effect, MARGIN), "method": method, "rival": rival}
-    return named | effect._asdict() | outcome
+    means = mean_losses(rows, measure)
+    ahead = np.all([means[first] < means[second] for first, second in claim.pairs], axis=0)
+    return named | effect._asdict() | outcome | {"ahead": ahead.sum(), "sets": len(means)}
 
 
 def judge(scores: pd.DataFrame, claims: list[Claim], measure: str = "kl") -> pd.DataFrame:
-    """A row for each claim: `gain`, `low`, `high`, `verdict`, and the pair that decides."""
+    """A row for each claim, with its `gain`, `low`, `high` and `verdict`.
+
+    `method` and `rival` are the pair that decides. All pairs favour the claim on `ahead` of `sets`.
+    """
     scores = scores[scores["measure"] == measure]
     return pd.DataFrame(_judged(scores, claim, measure) for claim in claims)
+
+
+def _lines(row: dict[Any, Any]) -> list[str]:
+    digits = 2 if abs(row["gain"]) < 0.1 else 0
+    gain, low, high = (f"{100 * row[key]:+.{digits}f}" for key in ["gain", "low", "high"])
+    tally = [f"ahead on {row['ahead']:.0f} of {row['sets']:.0f}"] if row.get("sets", 0) > 1 else []
+    return [Bold(row["verdict"]), f"{gain} [{low}, {high}]", *tally]
 
 
 def claims_table(verdicts: pd.DataFrame) -> Grid:
     """For each paper, a row for each claim and a column for each setting. Gains are in percent."""
     blocks = []
     for paper, rows in verdicts.groupby("paper", sort=False):
-        cells = {
-            (row["claim"], row["setting"]): [
-                row["verdict"],
-                f"{100 * row['gain']:+.2f} [{100 * row['low']:+.2f}, {100 * row['high']:+.2f}]",
-            ]
-            for row in rows.to_dict("records")
-        }
+        cells = {(row["claim"], row["setting"]): _lines(row) for row in rows.to_dict("records")}
         blocks.append((str(paper), cells))
     return Grid(blocks)
