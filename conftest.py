@@ -9,6 +9,8 @@ from ldl_lit.datasets import BENCHMARKS, fetch_dataset
 
 os.environ["LDL_LIT_OFFLINE"] = "1"
 os.environ.pop("LDL_LIT_TABLES", None)
+# nbval reads no output while a cell runs, and over 1,000 unread redraws can stall its socket.
+os.environ["TQDM_MININTERVAL"] = "60"
 LONG_NOTEBOOKS = {"14_yeast_tables.ipynb", "faces_and_movies.ipynb", "leaderboard.ipynb"}
 
 
