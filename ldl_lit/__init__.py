@@ -8,8 +8,10 @@ from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.estimators.bfgs_lld import BFGSLLD
 from ldl_lit.estimators.cos_ldl import COSLDL
 from ldl_lit.estimators.edl import EDL
+from ldl_lit.estimators.forest import ForestLDL
 from ldl_lit.estimators.iis_lld import IISLLD
 from ldl_lit.estimators.kernel_maxent import KernelMaxEnt
+from ldl_lit.estimators.ldl_lrr import LDLLRR
 from ldl_lit.estimators.ldl_scl import LDLSCL
 from ldl_lit.estimators.ldllc import LDLLC
 from ldl_lit.estimators.lineup import paper_methods
@@ -17,7 +19,8 @@ from ldl_lit.estimators.mean import MeanDistribution
 from ldl_lit.estimators.penalized import PenalizedMaxEnt
 from ldl_lit.estimators.pt_bayes import PTBayes
 from ldl_lit.estimators.pt_svm import PTSVM
-from ldl_lit.runner import compare
+from ldl_lit.estimators.stacked import StackedLDL
+from ldl_lit.runner import Measure, compare
 
 __version__ = "0.1.0"
 
@@ -28,14 +31,18 @@ __all__ = [
     "EDL",
     "IISLLD",
     "LDLLC",
+    "LDLLRR",
     "LDLSCL",
     "PTSVM",
     "AAkNN",
+    "ForestLDL",
     "KernelMaxEnt",
     "LDLEstimator",
     "MeanDistribution",
+    "Measure",
     "PTBayes",
     "PenalizedMaxEnt",
+    "StackedLDL",
     "compare",
     "datasets",
     "evaluation",

@@ -13,14 +13,18 @@ __all__ = [
     "critical_difference",
     "friedman",
     "friedman_p",
+    "holm",
     "losses",
     "mean_losses",
     "merge_ties",
+    "outcomes",
     "paired_test",
     "pooled_gains",
     "skill",
     "smallest_gain",
     "verdict",
+    "wilcoxon_holm",
+    "win_tie_loss",
 ]
 
 # %% ../notebooks/13_comparing_methods.ipynb #9a7fb236
@@ -31,7 +35,7 @@ import pandas as pd
 from scipy import stats
 
 from .metrics import SIMILARITIES
-from .validation import Array
+from .validation import Array, check_method, has_perfect_value, orientation
 
 # %% ../notebooks/13_comparing_methods.ipynb #bcebc5ee
 ROUNDING = 1e-12
@@ -44,7 +48,8 @@ def losses(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
         raise ValueError(f"These scores have no measure {measure!r}.")
     table = rows.pivot(index=["dataset", "split"], columns="method", values="value")
     table = table.loc[rows["dataset"].unique(), rows["method"].unique()]
-    return 1 - table if measure in SIMILARITIES else table
+    greater_is_better, perfect = orientation(rows, measure in SIMILARITIES)
+    return perfect - table if greater_is_better else table - perfect
 
 
 def mean_losses(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
@@ -67,10 +72,11 @@ def skill(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
     Returns
     -------
     DataFrame of shape (n_datasets, n_methods)
-        NaN where the mean's loss is 0 or infinite.
+        NaN where the mean's loss is 0 or infinite, or the measure has no known perfect value.
     """
     table = mean_losses(scores, measure)
     measurable = table["Mean"].between(ROUNDING, np.inf, inclusive="neither")
+    measurable &= has_perfect_value(scores, measure)
     return 1 - table.div(table["Mean"].where(measurable), axis=0)
 
 
@@ -106,15 +112,16 @@ def paired_test(scores: pd.DataFrame, method: str, rival: str, measure: str = "k
     DataFrame of shape (n_datasets, 3)
         `gain`, the share of the rival's loss that the method removes, and the corrected t and p.
     """
+    check_method(scores, method, rival)
     sizes = scores.groupby("dataset")[["n_test", "n_train"]].mean()
     test_over_train = (sizes["n_test"] / sizes["n_train"]).to_dict()
-    rows = {}
+    rows, has_scale = {}, has_perfect_value(scores, measure)
     for name, table in losses(scores, measure).groupby("dataset", sort=False):
         ours, theirs = table[method].to_numpy(), table[rival].to_numpy()
         if not np.isfinite([ours, theirs]).all():
             raise ValueError(f"{method} or {rival} has a failed or infinite {measure} on {name}.")
         differences = np.where(abs(theirs - ours) > ROUNDING, theirs - ours, 0)
-        gain = differences.mean() / (theirs.mean() or 1)
+        gain = differences.mean() / (theirs.mean() or 1) if has_scale else np.nan
         rows[name] = gain, *corrected_t_test(differences, test_over_train[name])
     return pd.DataFrame.from_dict(rows, orient="index", columns=["gain", "t", "p"])
 
@@ -178,9 +185,56 @@ def friedman(scores: pd.DataFrame, measure: str = "kl", alpha: float = 0.05) -> 
     return Ranking(best_first, friedman_p(ranks.to_numpy()), critical_difference(N, K, alpha))
 
 
+# %% ../notebooks/13_comparing_methods.ipynb #cd72dbf1
+def outcomes(
+    scores: pd.DataFrame, method: str, measure: str = "kl", alpha: float = 0.05
+) -> pd.DataFrame:
+    """Dataset x rival: 1 for a significant win, -1 for a loss, 0 for a tie, NaN if untestable."""
+    check_method(scores, method)
+    means = mean_losses(scores, measure)
+    table = pd.DataFrame(np.nan, means.index, means.columns.drop(method))
+    for rival in table.columns:
+        testable = means.index[means[[method, rival]].abs().lt(np.inf).all(axis=1)]
+        if len(testable):
+            tests = paired_test(scores[scores["dataset"].isin(testable)], method, rival, measure)
+            table[rival] = np.sign(tests["t"]).where(tests["p"] < alpha, 0)
+    return table
+
+
+def win_tie_loss(
+    scores: pd.DataFrame, method: str, measure: str = "kl", alpha: float = 0.05
+) -> pd.DataFrame:
+    """For each rival, the number of data sets with each of the `outcomes`."""
+    table = outcomes(scores, method, measure, alpha)
+    signs = {"wins": 1, "ties": 0, "losses": -1}
+    return pd.DataFrame({name: (table == sign).sum() for name, sign in signs.items()})
+
+
+# %% ../notebooks/13_comparing_methods.ipynb #09de030d
+def holm(p: pd.Series) -> pd.Series:
+    """The p-values of several tests, corrected by Holm's rule. A NaN is no test."""
+    ordered = p.dropna().sort_values()
+    factors = np.arange(len(ordered), 0, -1)
+    return (ordered * factors).cummax().clip(upper=1).reindex(p.index)
+
+
+def wilcoxon_holm(scores: pd.DataFrame, method: str, measure: str = "kl") -> pd.DataFrame:
+    """For each rival: the data sets on which `method` is `ahead` and `behind`, `p` and `p_holm`."""
+    check_method(scores, method)
+    means, rows = mean_losses(scores, measure).apply(merge_ties, axis=1), {}
+    for rival in means.columns.drop(method):
+        leads = (means[rival] - means[method])[means[rival] != means[method]]
+        p = stats.wilcoxon(leads.to_numpy()).pvalue if len(leads) else 1.0
+        rows[rival] = (leads > 0).sum(), (leads < 0).sum(), p
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["ahead", "behind", "p"])
+    return table.assign(p_holm=holm(table["p"]))
+
+
 # %% ../notebooks/13_comparing_methods.ipynb #10c6ed73
 def pooled_gains(scores: pd.DataFrame, method: str, rival: str, measure: str = "kl") -> Array:
     """Each split's gain over `rival`, averaged over data sets that share their rows and splits."""
+    if not has_perfect_value(scores, measure):
+        raise ValueError(f"A gain needs the best possible {measure}: give its Measure a `perfect`.")
     table = losses(scores, measure)
     ours = table[method].unstack("dataset").to_numpy()
     theirs = table[rival].unstack("dataset").to_numpy()

@@ -11,14 +11,18 @@ __all__ = [
     "chebyshev",
     "clark",
     "cosine",
+    "earth_movers",
     "euclidean",
     "fidelity",
     "get_scorer",
     "intersection",
+    "kendall",
     "kl",
     "ratio",
     "sorensen",
+    "spearman",
     "squared_chi2",
+    "top1",
 ]
 
 # %% ../notebooks/02_measures.ipynb #dd34974c
@@ -26,6 +30,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import rel_entr
+from scipy.stats import rankdata
 
 from .validation import Array, checked_scorer, measure
 
@@ -102,9 +107,48 @@ def cosine(D: Array, P: Array) -> Array:
 
 # %% ../notebooks/02_measures.ipynb #40c2c4d4
 _SIX = [euclidean, sorensen, squared_chi2, kl, intersection, fidelity]
-MEASURES = {f.__name__: f for f in [*_SIX, chebyshev, clark, canberra, cosine]}
+_TEN = [*_SIX, chebyshev, clark, canberra, cosine]
 PAPER_MEASURES = tuple(f.__name__ for f in _SIX)
-SIMILARITIES = ("intersection", "fidelity", "cosine")
+
+
+# %% ../notebooks/02_measures.ipynb #a89f682c
+@measure
+def kendall(D: Array, P: Array) -> Array:
+    """Kendall's tau-b of the degrees; 0 if either row is uniform. Greater is better."""
+    agreement, true_pairs, predicted_pairs = np.zeros((3, len(D)))
+    for k in range(1, D.shape[1]):
+        u, w = np.sign(D[:, :k] - D[:, [k]]), np.sign(P[:, :k] - P[:, [k]])
+        agreement += (u * w).sum(axis=1)
+        true_pairs += (u**2).sum(axis=1)
+        predicted_pairs += (w**2).sum(axis=1)
+    return ratio(agreement, np.sqrt(true_pairs * predicted_pairs))
+
+
+@measure
+def spearman(D: Array, P: Array) -> Array:
+    """Spearman's rho of the degrees; 0 if either row is uniform. Greater is better."""
+    middle = (D.shape[1] + 1) / 2
+    u, w = rankdata(D, axis=1) - middle, rankdata(P, axis=1) - middle
+    return ratio((u * w).sum(axis=1), np.sqrt((u**2).sum(axis=1) * (w**2).sum(axis=1)))
+
+
+# %% ../notebooks/02_measures.ipynb #b66bd9b5
+@measure
+def top1(D: Array, P: Array) -> Array:
+    """The share of the top predicted labels that are top true labels. Greater is better."""
+    true_top, predicted_top = D.max(axis=1)[:, None] == D, P.max(axis=1)[:, None] == P
+    return (true_top & predicted_top).sum(axis=1) / predicted_top.sum(axis=1)
+
+
+@measure
+def earth_movers(D: Array, P: Array) -> Array:
+    """``sum |cumsum(d - p)|``, for ordered labels that are one step apart. Smaller is better."""
+    return np.abs(np.cumsum(D - P, axis=1)).sum(axis=1)
+
+
+# %% ../notebooks/02_measures.ipynb #9d641328
+MEASURES = {f.__name__: f for f in [*_TEN, kendall, spearman, top1, earth_movers]}
+SIMILARITIES = ("intersection", "fidelity", "cosine", "kendall", "spearman", "top1")
 
 
 def get_scorer(name: str) -> Any:

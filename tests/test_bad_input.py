@@ -121,6 +121,9 @@ def test_bad_weights(weights, message):
         L.LDLSCL(beta=1),
         L.LDLSCL(m=2.5),
         L.KernelMaxEnt(0),
+        L.ForestLDL(2),
+        L.ForestLDL(max_features=5),
+        L.LDLLRR(-1),
     ],
     ids=str,
 )

@@ -5,7 +5,6 @@ import sys
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.model_selection import KFold
@@ -15,6 +14,7 @@ from sklearn.preprocessing import FunctionTransformer
 import ldl_lit as L
 from ldl_lit.runner import identity, tasks
 from tests.estimators import Smooth, neighbours_alike
+from tests.scores import assert_same_scores
 
 pytestmark = pytest.mark.filterwarnings("ignore:Some fits are not cached")
 
@@ -33,7 +33,7 @@ def fits(planted, tmp_path, monkeypatch):
         )
         expected = run()
         ran.clear()
-        pd.testing.assert_frame_equal(run(cache=tmp_path / "fits"), expected, check_exact=True)
+        assert_same_scores(run(cache=tmp_path / "fits"), expected)
         return sum(type(fitted) is type(model) for fitted in ran)
 
     return count

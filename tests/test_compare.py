@@ -28,6 +28,7 @@ from threadpoolctl import threadpool_info
 import ldl_lit as L
 from ldl_lit import evaluation
 from tests.estimators import LEARNERS
+from tests.scores import assert_same_scores
 
 
 def run(methods, data, cv=3, **options):
@@ -71,7 +72,7 @@ def test_results_do_not_depend_on_the_workers(planted):
 
     methods = [ExtraTreesRegressor(5, min_samples_leaf=9), L.COSLDL(random_state=None), Fussy()]
     expected = run(methods, planted)
-    pd.testing.assert_frame_equal(run(methods, planted, n_jobs=2), expected, check_exact=True)
+    assert_same_scores(run(methods, planted, n_jobs=2), expected)
     settings = {
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
@@ -82,7 +83,7 @@ def test_results_do_not_depend_on_the_workers(planted):
         Client(cluster),
         parallel_config(backend="dask"),
     ):
-        pd.testing.assert_frame_equal(run(methods, planted, n_jobs=-1), expected, check_exact=True)
+        assert_same_scores(run(methods, planted, n_jobs=-1), expected)
 
 
 def test_a_failure_is_reported_and_the_rest_is_kept(planted):
@@ -164,7 +165,7 @@ def test_rows_in_different_orders_are_refused(planted):
 
 
 def test_a_numpy_integer_is_a_number_of_folds(planted):
-    assert run([L.BFGSLLD()], planted, np.int64(3)).equals(run([L.BFGSLLD()], planted, 3))
+    assert_same_scores(run([L.BFGSLLD()], planted, np.int64(3)), run([L.BFGSLLD()], planted, 3))
 
 
 class Witness(L.MeanDistribution):
@@ -233,7 +234,7 @@ def test_a_method_that_cannot_respect_them_fails_aloud(planted, method, message)
 
 def test_an_unseeded_inner_splitter_is_seeded(planted):
     search = GridSearchCV(L.BFGSLLD(), {"l2": np.geomspace(0.01, 3, 12)}, cv=KFold(2, shuffle=True))
-    assert run([search], planted).equals(run([search], planted))
+    assert_same_scores(run([search], planted), run([search], planted))
     assert search.cv.random_state is None
 
 
@@ -241,7 +242,7 @@ def test_scikit_learns_settings_reach_the_workers(planted):
     by_name = make_column_transformer(("passthrough", ["x0"]))
     method = make_pipeline(StandardScaler(), by_name, L.BFGSLLD())
     with sklearn.config_context(transform_output="pandas"):
-        assert run([method], planted, n_jobs=2).equals(run([method], planted))
+        assert_same_scores(run([method], planted, n_jobs=2), run([method], planted))
 
 
 def test_warnings_find_their_method_among_threads(planted):
@@ -271,7 +272,7 @@ def test_warnings_find_their_method_among_threads(planted):
 def test_the_multiprocessing_backend(planted):
     with parallel_config("multiprocessing"):
         scores = run([L.BFGSLLD()], planted, n_jobs=2)
-    assert scores.equals(run([L.BFGSLLD()], planted))
+    assert_same_scores(scores, run([L.BFGSLLD()], planted))
 
 
 def tidy(values):

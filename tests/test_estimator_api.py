@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_info
 
 import ldl_lit as L
 from ldl_lit import metrics
-from tests.estimators import ALL, MAXENT
+from tests.estimators import ALL, MAXENT, POOLED
 from tests.hard_data import CASES, subjects
 
 every = pytest.mark.parametrize("cls", ALL)
@@ -103,7 +103,9 @@ def test_sparse_features_give_the_same_model(planted, cls, form):
     assert model.predict(S) == pytest.approx(cls().fit(X, D).predict(X), abs=1e-9)
 
 
-@pytest.mark.parametrize("cls", [L.BFGSLLD, L.LDLSCL, L.KernelMaxEnt, L.AAkNN, L.AABP, L.PTSVM])
+@pytest.mark.parametrize(
+    "cls", [L.BFGSLLD, L.LDLSCL, L.KernelMaxEnt, L.AAkNN, L.AABP, L.PTSVM, *POOLED]
+)
 def test_so_do_features_that_are_large_enough_to_be_kept_sparse(cls):
     X, D, _ = CASES["words and categories"](np.random.default_rng(0))
     X = np.hstack([X, np.zeros((400, 2200))])
@@ -111,7 +113,7 @@ def test_so_do_features_that_are_large_enough_to_be_kept_sparse(cls):
     assert by_sparse.predict(sparse.coo_array(X)) == pytest.approx(by_dense.predict(X), abs=1e-9)
 
 
-@pytest.mark.parametrize("cls", [*MAXENT, L.EDL])
+@pytest.mark.parametrize("cls", [*MAXENT, *POOLED, L.EDL])
 def test_50000_sparse_features_are_never_made_dense(cls):
     rng = np.random.default_rng(0)
     signal = rng.integers(2, size=(400, 2))
@@ -175,7 +177,8 @@ def test_at_fixed_settings_a_weight_is_a_repeated_row(planted, model):
     assert weighted == pytest.approx(repeated, abs=1e-3)
 
 
-@every
+# A ranking loss has its minimum away from the mean. test_own_loss.py checks its weights.
+@pytest.mark.parametrize("cls", [cls for cls in ALL if cls is not L.LDLLRR])
 def test_heavy_rows_win(planted, cls):
     X, D = np.tile(planted[0], (2, 1)), np.repeat([[0.8, 0.2], [0.2, 0.8]], 120, axis=0)
     P = cls().fit(X + 3, D, sample_weight=np.repeat([9, 1], 120)).predict(X + 3)

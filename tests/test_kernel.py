@@ -2,9 +2,18 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import rel_entr, softmax
+from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 
-from ldl_lit import BFGSLLD, KernelMaxEnt, datasets
+from ldl_lit import BFGSLLD, KernelMaxEnt, MeanDistribution, datasets
+from ldl_lit.fitting import exact_tuning
+from ldl_lit.fitting.design import Design
+from ldl_lit.fitting.exact import hold_out
+from ldl_lit.fitting.folds import Units
+from ldl_lit.fitting.solvers import Solver
+from ldl_lit.kernel import KERNELS, kernel_loss, nystroem
+from ldl_lit.objective import gradient_error
+from tests.hard_data import CASES, MISHAPS, draw, subjects
 
 
 def test_with_every_row_a_landmark_it_is_kernel_logistic_regression(planted):
@@ -34,3 +43,77 @@ def test_few_landmarks_already_beat_the_linear_model_on_gengs_surface():
     assert (
         kernel.score(surface.data, surface.target) > linear.score(surface.data, surface.target) / 3
     )
+
+
+def by_features(model, X, D, weights):
+    """The same model from L-BFGS on Nystroem features."""
+    Z = Design(X, weights).Z[:, :-1]
+    among = KERNELS[model.kernel_](Z, Z)
+    design = Design(nystroem(among, among, model.sigma_)[0], weights, standardize=False)
+    return softmax(design.Z @ Solver(design, D, model.l2_).fit_ridge(10_000, 1e-8).x.T, axis=1)
+
+
+@pytest.mark.parametrize("case", ["plain", "imbalanced", "one-hot", "single votes, 4 categories"])
+@pytest.mark.parametrize("l2", [0.01, 3.0])
+def test_the_fit_on_all_rows_agrees_with_lbfgs_on_features(case, l2):
+    X, D, _ = CASES[case](np.random.default_rng(0))
+    weights = 1.0 + np.arange(len(D)) % 3
+    model = KernelMaxEnt(1.0, kernel="gaussian", l2=l2).fit(X, D, weights)
+    assert model.predict(X) == pytest.approx(by_features(model, X, D, weights), abs=1e-3)
+    assert np.abs(model.dual_coef_).max() < 10 * 3 / (2 * l2)
+
+
+def test_without_a_ridge_equal_rows_get_their_mean():
+    X, D, _ = CASES["single votes, 4 categories"](np.random.default_rng(0))
+    expected = X.T @ D / X.sum(axis=0)[:, None]
+    assert KernelMaxEnt(l2=0).fit(X, D).predict(np.eye(4)) == pytest.approx(expected, abs=0.005)
+
+
+def test_g_is_the_slope_along_any_move_of_the_weights(planted):
+    (X, D), rng = planted, np.random.default_rng(0)
+    K, v = laplacian_kernel(X), rng.random(120)
+    a = rng.normal(size=D.shape)
+    G = kernel_loss(a, K @ a, D, 0.3, v)[1]
+    assert gradient_error(lambda a: kernel_loss(a, K @ a, D, 0.3, v)[0], K @ G, a) < 1e-6
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(120) ** 2 % 11])
+def test_held_out_errors_are_those_of_real_refits(planted, groups):
+    X, D = planted
+    K, weights, units = laplacian_kernel(X), 1.0 + np.arange(120) % 3, Units.of(X, D, groups)
+    features, expected = np.linalg.cholesky(K), np.empty(120)
+    for held in units.numbers == np.unique(units.numbers)[:, None]:
+        refit = Ridge(0.5).fit(features[~held], D[~held], weights[~held])
+        expected[held] = np.sum((D[held] - refit.predict(features[held])) ** 2, axis=1)
+    assert hold_out(K, D, weights, units, 0.5).errors == pytest.approx(expected, rel=1e-4)
+
+
+def test_every_row_is_a_landmark_where_that_is_affordable():
+    assert [KernelMaxEnt()._n_landmarks(n) for n in (30, 5000, 5001)] == [30, 5000, 1000]
+    data = datasets.make_local_correlation(1100)
+    model = KernelMaxEnt().fit(data.data, data.target)
+    again = KernelMaxEnt(**model._choices(), random_state=1).fit(data.data, data.target)
+    assert model.dual_coef_.shape[1] == 1100
+    assert np.array_equal(again.predict(data.data), model.predict(data.data))
+
+
+@pytest.mark.parametrize("mishap", ["bootstrap", "each row twice", "tiny weights", "huge weights"])
+@pytest.mark.parametrize("strength", [0, 1])
+def test_tuning_past_the_sample_is_as_good_as_tuning_on_everything(monkeypatch, mishap, strength):
+    rng = np.random.default_rng(0)
+    X, D = draw(rng, 1200, strength=strength)
+    training = MISHAPS[mishap](rng, X[:200], D[:200])
+    whole = KernelMaxEnt().fit(*training).score(X[200:], D[200:])
+    monkeypatch.setattr(exact_tuning, "SAMPLE", 90)
+    assert KernelMaxEnt().fit(*training).score(X[200:], D[200:]) > 1.05 * whole
+
+
+@pytest.mark.parametrize("strength, least_skill", [(0, -0.03), (1, 0.2)])
+def test_tuning_past_the_sample_holds_groups_out(monkeypatch, strength, least_skill):
+    monkeypatch.setattr(exact_tuning, "SAMPLE", 90)
+    X, D, groups = subjects(np.random.default_rng(0), 260, strength)
+    ours, mean = (
+        model.fit(X[:480], D[:480], groups=groups[:480]).score(X[480:], D[480:])
+        for model in (KernelMaxEnt(), MeanDistribution())
+    )
+    assert 1 - ours / mean > least_skill

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import stats
 from scipy.spatial import distance
-from scipy.stats import entropy
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -17,12 +17,16 @@ REFERENCES = {
     "sorensen": distance.braycurtis,
     "chebyshev": distance.chebyshev,
     "canberra": distance.canberra,
-    "kl": entropy,
+    "kl": stats.entropy,
     "cosine": lambda d, p: 1 - distance.cosine(d, p),
     "squared_chi2": lambda d, p: sum((a - b) ** 2 / (a + b) for a, b in np.c_[d, p] if a + b),
     "clark": lambda d, p: sum(((a - b) / (a + b)) ** 2 for a, b in np.c_[d, p] if a + b) ** 0.5,
     "intersection": lambda d, p: sum(map(min, d, p)),
     "fidelity": lambda d, p: sum((a * b) ** 0.5 for a, b in np.c_[d, p]),
+    "kendall": lambda d, p: stats.kendalltau(d, p).statistic,
+    "spearman": lambda d, p: stats.spearmanr(d, p).statistic,
+    "top1": lambda d, p: np.mean([a == max(d) for a, b in np.c_[d, p] if b == max(p)]),
+    "earth_movers": lambda d, p: stats.wasserstein_distance(*2 * [range(len(d))], d, p),
 }
 amounts = arrays(float, (3, 4), elements=st.floats(0, 1e300)).filter(lambda a: a.any(axis=1).all())
 
@@ -35,6 +39,21 @@ def test_measures_match_references_at_exact_zeros(name):
     assert f(D, P, per_row=True) == pytest.approx(expected, abs=1e-15)
     assert f(D, P) == pytest.approx(np.mean(expected))
     assert f(D, P, sample_weight=[0, 2, 0]) == pytest.approx(expected[1])
+
+
+@pytest.mark.parametrize("name", ["kendall", "spearman", "top1", "earth_movers"])
+@pytest.mark.parametrize("c", [2, 4, 9])
+def test_measures_of_order_match_references_under_many_ties(name, c):
+    D, P = np.random.default_rng(0).multinomial(5, np.ones(c) / c, (2, 60)) / 5
+    expected = list(map(REFERENCES[name], D, P))
+    assert metrics.MEASURES[name](D, P, per_row=True) == pytest.approx(expected, abs=1e-12)
+
+
+def test_a_uniform_row_has_no_order_and_picks_its_top_at_random():
+    ordered, uniform = [0.4, 0.3, 0.2, 0.1], [0.25] * 4
+    for f in (metrics.kendall, metrics.spearman):
+        assert f(ordered, uniform) == f(uniform, ordered) == f(uniform, uniform) == 0
+    assert metrics.top1(ordered, uniform) == metrics.top1(ordered[::-1], uniform) == 0.25
 
 
 def test_a_predicted_zero_is_infinitely_wrong_unless_its_row_has_no_weight():

@@ -86,3 +86,46 @@ def test_the_browser_switches_the_table_and_keeps_the_view():
     browser.table.value = "few"
     assert "fidelity" in browser.page.value
     assert not any(text in browser.page.value for text in ["diau", "EDL"])
+
+
+def verdicts():
+    row = {"paper": "A", "setting": "tuned", "claim": "it helps", "verdict": "supported"}
+    return pd.DataFrame([row | {"gain": 0.02, "low": 0.01, "high": 0.03}])
+
+
+PLOTS = {
+    "arrows": lambda ax: plots.arrows(ax, [0, 0], [1, 1]),
+    "bars": lambda ax: plots.bars(ax, ["a"], {"": [1]}),
+    "claim_intervals": lambda ax: plots.claim_intervals(verdicts(), 0.005, ax=ax),
+    "contours": lambda ax: plots.contours(ax, np.linalg.norm, (0, 1), (0, 1)),
+    "critical_difference": lambda ax: plots.critical_difference(pd.Series([1, 2]), 0.5, ax=ax),
+    "dots": lambda ax: plots.dots(ax, {"": [0, 1]}),
+    "heatmap": lambda ax: plots.heatmap(ax, np.eye(2)),
+    "lines": lambda ax: plots.lines(ax, None, {"": [0, 1]}),
+    "overview": lambda ax: plots.overview(
+        like_yeast().query("dataset == @SETS[0]"), PUBLISHED, ax=ax
+    ),
+    "picture": lambda ax: plots.picture(ax, np.arange(4)),
+    "scene": lambda ax: plots.scene(ax, [0.2] * 5),
+    "scl_flow": plots.scl_flow,
+    "score_bars": lambda ax: plots.score_bars(like_yeast(), SETS[0], "kl", ax=ax),
+    "simplex_contours": lambda ax: plots.simplex_contours(ax, lambda P: P[:, 0]),
+    "simplex_points": lambda ax: plots.simplex_points(ax, {"": [0.2, 0.3, 0.5]}),
+    "table_heatmap": lambda ax: plots.table_heatmap(ax, pd.DataFrame(np.eye(2)), "unit"),
+}
+
+
+@pytest.mark.parametrize(
+    "name", sorted({*plots.__all__} - {"TableBrowser", "color", "explore", "panels"})
+)
+def test_a_plot_draws_on_the_given_axes_alone_and_returns_them(name):
+    ax, other = plots.panels(2, simplex=name.startswith("simplex"))
+    before = len(ax.get_children())
+    assert PLOTS[name](ax) is ax and len(ax.get_children()) > before
+    assert len(plt.get_fignums()) == 1 and not (other.has_data() or ax.figure.legends)
+
+
+def test_a_plot_of_several_panels_makes_or_takes_as_many_axes():
+    assert [ax.get_title() for ax in plots.overview(like_yeast(), PUBLISHED)] == SETS
+    with pytest.raises(ValueError, match="2 panels"):
+        plots.overview(like_yeast(), PUBLISHED, ax=plots.panels())

@@ -6,12 +6,12 @@ from ldl_lit import COSLDL, LDLSCL, compare
 from ldl_lit.datasets import BENCHMARKS, YEAST, load_dataset
 from ldl_lit.evaluation import mean_losses, skill
 from ldl_lit.tables import load_published
-from tests.estimators import BASELINES, MAXENT
+from tests.estimators import BASELINES, MAXENT, POOLED
 from tests.hard_data import CASES, draw, one_hot
 
 
 def defaults():
-    return [cls() for cls in MAXENT + BASELINES]
+    return [cls() for cls in MAXENT + POOLED + BASELINES]
 
 
 def run(methods, data, n_splits, **options):

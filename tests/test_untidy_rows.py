@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 import ldl_lit as L
 from ldl_lit.fitting.folds import Units
-from tests.estimators import ALL, BASELINES, LEARNERS, MAXENT
+from tests.estimators import ALL, BASELINES, LEARNERS, MAXENT, POOLED
 from tests.hard_data import CASES, MISHAPS, draw, single_votes, subjects
 
 
@@ -32,7 +32,7 @@ def skill_without_mishap(cls):
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
-@pytest.mark.parametrize("cls", MAXENT + BASELINES)
+@pytest.mark.parametrize("cls", MAXENT + POOLED + BASELINES)
 def test_no_mishap_fools_the_tuning_or_costs_much_skill(cls, mishap):
     weak, strong = (
         skill(cls, MISHAPS[mishap](np.random.default_rng(0), *train), test)
@@ -53,7 +53,7 @@ def test_nor_on_the_faces(cls, mishap):
     assert skill(cls, MISHAPS[mishap](rng, *train), test) > 0.9 * skill(cls, train, test) > 0.2
 
 
-@pytest.mark.parametrize("cls", [L.MeanDistribution, *MAXENT, *BASELINES])
+@pytest.mark.parametrize("cls", [L.MeanDistribution, *MAXENT, *POOLED, *BASELINES])
 @pytest.mark.parametrize("unit", [2.0**-20, 2.0**30])
 def test_the_unit_of_the_weights_does_not_matter(planted, cls, unit):
     weights = 1.0 + np.arange(120) % 4

@@ -142,6 +142,14 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         """Whether wild training rows are tamed. The papers' literal settings leave them."""
         return False
 
+    def _choices(self) -> dict[str, Any]:
+        """What the fit chose for each parameter that was left at "auto"."""
+        given = self.get_params(deep=False)
+        left_open = [
+            name for name in given if isinstance(given[name], str) and given[name] == "auto"
+        ]
+        return {name: getattr(self, f"{name}_") for name in left_open if hasattr(self, f"{name}_")}
+
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
         return []
 

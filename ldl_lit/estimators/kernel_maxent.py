@@ -1,12 +1,15 @@
 """The kernel model, derived in chapter 12."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Literal
 
 from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.fitting.design import Design, rescale
+from ldl_lit.fitting.exact import fit_exact
+from ldl_lit.fitting.exact_tuning import choose_exact_l2, try_exactly
 from ldl_lit.fitting.examples import Examples
-from ldl_lit.fitting.kernels import Bumps, choose_kernel, distances
-from ldl_lit.fitting.regression import RidgeFit
+from ldl_lit.fitting.kernels import Bumps, Judged, Trial, choose_kernel, distances, try_bumps
 from ldl_lit.fitting.ridge import choose_l2
 from ldl_lit.fitting.solvers import Solver
 from ldl_lit.fitting.storage import cells_per_row, stored_like
@@ -17,10 +20,12 @@ from ldl_lit.validation.parameters import choice, integer, number
 from ldl_lit.validation.sizes import Limit
 
 AFFORDABLE = 10**8  # rows times landmarks
+ALL_ROWS = 5000  # up to here, every row as a landmark is about as quick as 1,000 of them
+NO_RIDGE = 1e-9  # the fit on all rows solves with K + alpha I, which a weaker one leaves singular
 
 
 class KernelMaxEnt(LDLEstimator):
-    """The maximum-entropy model on Nystroem features: kernel logistic regression for degrees.
+    """The maximum-entropy model on kernel features: kernel logistic regression for degrees.
 
     Parameters
     ----------
@@ -30,12 +35,12 @@ class KernelMaxEnt(LDLEstimator):
     l2 : float or "auto", default="auto"
         Weight of the ridge. Each "auto" is chosen on the training rows.
     n_components : int or "auto", default="auto"
-        Most landmarks, M. Memory is about 16 n M bytes. "auto" is 1,000, and beyond 100,000 rows
-        as many as fit into 1.6 GB, but at least 50.
+        Most landmarks, M. Memory is about 16 n M bytes. "auto" is every row up to 5,000 rows,
+        and otherwise 1,000. Beyond 100,000 rows it is as many as fit into 1.6 GB, but at least 50.
     max_iter : int, default=10000
         Most iterations. Reaching it gives a ConvergenceWarning.
     random_state : int, Generator, RandomState or None, default=0
-        Seed for the choice of landmarks.
+        Seed for the choice of landmarks, if they are not all rows.
 
     Attributes
     ----------
@@ -76,7 +81,7 @@ class KernelMaxEnt(LDLEstimator):
 
     def _n_landmarks(self, n: int) -> int:
         if self.n_components == "auto":
-            return min(max(AFFORDABLE // n, 50), 1000, n)
+            return n if n <= ALL_ROWS else min(max(AFFORDABLE // n, 50), 1000)
         return min(self.n_components, n)
 
     def _tames(self) -> bool:
@@ -93,41 +98,71 @@ class KernelMaxEnt(LDLEstimator):
     def _cells_per_row(self) -> int:
         return self.n_labels_ + self.n_components_ + cells_per_row(self.landmarks_)
 
-    def _design(self, Z: Matrix, examples: Examples) -> tuple[Design, Array, RidgeFit | None]:
-        """The design of all rows and its matrix B, with its best regression if that is known."""
-        marks, D, weights = self.landmarks_, examples.D, examples.weights
-        width = None if self.width == "auto" else self.width
-        trial = None
-        if self.kernel == "auto" or width is None:
-            kernels = list(KERNELS) if self.kernel == "auto" else [self.kernel]
-            rows = examples.units.sample(enough=4000)
-            units = examples.units.take(rows)
-            trial = choose_kernel(Z[rows], marks, D[rows], weights[rows], units, kernels, width)
-            chosen = trial.bumps
-        else:
-            chosen = Bumps(self.kernel, width, marks, distances(self.kernel, marks, marks))
-        self.kernel_, self.width_, self.sigma_ = chosen.kernel, chosen.width, chosen.sigma
-        if trial and trial.design.n == len(D):
-            return trial.design, trial.B, trial.regression
-        features, B = chosen.features(Z)
-        return Design(features, weights, standardize=False), B, None
+    def _search(self, judge: Callable[[Bumps], Judged]) -> Judged:
+        """The best of the kernels and widths that are left open."""
+        marks = self.landmarks_
+        among = cache(lambda kernel: distances(kernel, marks, marks))
+        return choose_kernel(
+            lambda kernel, width: judge(Bumps(kernel, width, marks, among(kernel))),
+            list(KERNELS) if self.kernel == "auto" else [self.kernel],
+            None if self.width == "auto" else self.width,
+        )
 
-    def _learn(self, examples: Examples) -> None:
-        X, D, weights = examples.X, examples.D, examples.weights
-        inputs = Design(X, weights)
-        self.shift_, self.scale_ = inputs.shift, inputs.scale
-        Z = inputs.Z[:, :-1]
-        self.n_components_ = self._n_landmarks(len(D))
-        self.landmarks_ = Z[make_rng(self.random_state).permutation(len(D))[: self.n_components_]]
-        design, B, regression = self._design(Z, examples)
-        if self.l2 == "auto":
-            self.l2_ = choose_l2(design, D, examples.units, regression)
+    def _given_bumps(self) -> Bumps:
+        marks = self.landmarks_
+        return Bumps(self.kernel, float(self.width), marks, distances(self.kernel, marks, marks))
+
+    def _keep(self, chosen: Bumps) -> None:
+        self.kernel_, self.width_, self.sigma_ = chosen.kernel, chosen.width, chosen.sigma
+
+    def _fit_on_all_rows(self, examples: Examples) -> tuple[int, bool]:
+        trial = None
+        if "auto" in (self.kernel, self.width, self.l2):
+            trial = self._search(lambda candidate: try_exactly(candidate, examples))
+        chosen = trial.bumps if trial else self._given_bumps()
+        self._keep(chosen)
+        K = bumps(chosen.among, chosen.sigma)
+        self.l2_ = choose_exact_l2(K, examples, trial) if trial and self.l2 == "auto" else self.l2
+        fit = fit_exact(K, examples.D, examples.weights, float(self.l2_), self.max_iter, tol=1e-5)
+        self.dual_coef_, self.intercept_ = fit.coef, fit.intercept
+        return fit.n_iter, fit.converged
+
+    def _try_landmarks(self, Z: Matrix, examples: Examples) -> Trial:
+        rows = examples.units.sample(enough=4000)
+        sample = examples.D[rows], examples.weights[rows], examples.units.take(rows)
+        to_rows = cache(lambda kernel: distances(kernel, Z[rows], self.landmarks_))
+        return self._search(lambda bumps: try_bumps(bumps, to_rows(bumps.kernel), *sample))
+
+    def _fit_on_landmarks(self, Z: Matrix, examples: Examples) -> tuple[int, bool]:
+        D, units = examples.D, examples.units
+        trial = self._try_landmarks(Z, examples) if "auto" in (self.kernel, self.width) else None
+        chosen = trial.bumps if trial else self._given_bumps()
+        self._keep(chosen)
+        if trial and trial.design.n == len(D):
+            design, B, regression = trial.design, trial.B, trial.regression
         else:
-            self.l2_ = self.l2
+            del trial
+            features, B = chosen.features(Z)
+            design, regression = Design(features, examples.weights, standardize=False), None
+            del features
+        self.l2_ = choose_l2(design, D, units, regression) if self.l2 == "auto" else self.l2
         theta, n_iter, converged = Solver(design, D, self.l2_).fit_ridge(self.max_iter, tol=1e-6)
         coef, self.intercept_ = design.coefficients(theta)
         self.dual_coef_ = coef @ B
-        self._report(n_iter, converged)
+        return n_iter, converged
+
+    def _learn(self, examples: Examples) -> None:
+        inputs, n = Design(examples.X, examples.weights), len(examples.D)
+        self.shift_, self.scale_ = inputs.shift, inputs.scale
+        Z = inputs.Z[:, :-1]
+        self.n_components_ = self._n_landmarks(n)
+        order = make_rng(self.random_state).permutation(n)
+        self.landmarks_ = Z if self.n_components_ == n else Z[order[: self.n_components_]]
+        has_ridge = self.l2 == "auto" or self.l2 > NO_RIDGE * examples.weights.mean()
+        if self.n_components_ == n and has_ridge:
+            self._report(*self._fit_on_all_rows(examples))
+        else:
+            self._report(*self._fit_on_landmarks(Z, examples))
 
     def _predict(self, X: Matrix) -> Array:
         Z = rescale(stored_like(X, self.landmarks_), self.shift_, self.scale_)

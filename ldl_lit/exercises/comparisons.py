@@ -61,6 +61,26 @@ def _smoothing(rng: Rng) -> Arguments:
     return X, shares(rng, len(X), 3), X_new, width
 
 
+def _cut(rng: Rng) -> Arguments:
+    n, c = size(rng, least=4), size(rng)
+    x = rng.permutation(n) / 2
+    return x, shares(rng, n, c), float(rng.integers(n - 1) / 2 + 0.25)
+
+
+def _cut_gain(x: Array, D: Array, threshold: float) -> float:
+    sides = [side for side in (D[x < threshold], D[x >= threshold]) if len(side)]
+    return len(D) * D.var(axis=0).sum() - sum(len(side) * side.var(axis=0).sum() for side in sides)
+
+
+def _two_members(rng: Rng) -> Arguments:
+    p1, p2, mean = shares(rng, 3, size(rng))
+    return p1, p2, between(rng, 0.1, 1.5), between(rng, 0.1, 1.5), mean
+
+
+def _pool_of_two(p1: Array, p2: Array, omega1: float, omega2: float, mean: Array | float) -> Array:
+    return softmax(np.log(mean) + omega1 * np.log(p1 / mean) + omega2 * np.log(p2 / mean))
+
+
 def _distinct_losses(rng: Rng) -> Arguments:
     N, K = sizes(rng, 2)
     return (rng.permutation(N * K).reshape(N, K) / 100,)
@@ -134,6 +154,28 @@ EXERCISES = {
             "The weights of an average must sum to 1.": lambda X, D, new, width: (
                 np.exp(-cdist(new, X, "cityblock") / width) @ D
             )
+        },
+    ),
+    "cut_gain": Exercise(
+        _cut,
+        _cut_gain,
+        traps={
+            "Sum the squared errors over the rows; do not average them.": lambda x, D, threshold: (
+                _cut_gain(x, D, threshold) / len(x)
+            )
+        },
+        edges={
+            "A cut with an empty side gains nothing.": (np.array([1.0, 2.0]), np.eye(2), 0.0),
+            "A row at the threshold is not below it.": (np.array([1.0, 2.0]), np.eye(2), 2.0),
+        },
+    ),
+    "pool_of_two": Exercise(
+        _two_members,
+        _pool_of_two,
+        traps={
+            "Raise each member's ratio to the mean to its power, and multiply by the mean.": (
+                lambda p1, p2, omega1, omega2, mean: _pool_of_two(p1, p2, omega1, omega2, 1.0)
+            ),
         },
     ),
     # Chapter 13

@@ -1,6 +1,7 @@
-"""Chapter 12's features as a design, and the choice of a kernel and its width."""
+"""Chapter 12's features as a design, and the search for a kernel and its width."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -33,6 +34,12 @@ class Bumps(NamedTuple):
         """The width in the units of the distances."""
         return float(self.width * (self.among.mean() or 1))
 
+    def on(self, rows: Any) -> "Bumps":
+        """The same kernel, as wide as before, on some of the landmarks."""
+        among = self.among[rows][:, rows]
+        width = self.sigma / (among.mean() or 1)
+        return Bumps(self.kernel, width, self.landmarks[rows], among)
+
     def features(self, Z: Matrix) -> tuple[Array, Array]:
         """The Nystroem features of the rows of Z, and their matrix B."""
         n = Z.shape[0]
@@ -54,25 +61,27 @@ class Trial(NamedTuple):
     error: float
 
 
+def try_bumps(bumps: Bumps, to_rows: Array, D: Array, weights: Array, units: Units) -> Trial:
+    """The best ridge regression on the features of rows with these distances to the landmarks."""
+    features, B = nystroem(to_rows, bumps.among, bumps.sigma)
+    design = Design(features, weights, standardize=False)
+    return Trial(bumps, design, B, *best_regression(design, D, units))
+
+
+class _Judged(Protocol):
+    @property
+    def bumps(self) -> Bumps: ...
+    @property
+    def error(self) -> float: ...
+
+
+Judged = TypeVar("Judged", bound=_Judged)
+
+
 def choose_kernel(
-    Z: Matrix,
-    landmarks: Matrix,
-    D: Array,
-    weights: Array,
-    units: Units,
-    kernels: list[str],
-    width: float | None,
-) -> Trial:
-    """The kernel, and then the width unless it is given, with the least leave-one-out error."""
-    to_rows = {kernel: distances(kernel, Z, landmarks) for kernel in kernels}
-    among = {kernel: distances(kernel, landmarks, landmarks) for kernel in kernels}
-
-    def attempt(kernel: str, width: float) -> Trial:
-        bumps = Bumps(kernel, width, landmarks, among[kernel])
-        features, B = nystroem(to_rows[kernel], bumps.among, bumps.sigma)
-        design = Design(features, weights, standardize=False)
-        return Trial(bumps, design, B, *best_regression(design, D, units))
-
+    attempt: Callable[[str, float], Judged], kernels: list[str], width: float | None
+) -> Judged:
+    """The kernel, and then the width unless it is given, with the least held-out error."""
     best = min((attempt(kernel, width or 0.5) for kernel in kernels), key=lambda trial: trial.error)
     if width is not None:
         return best

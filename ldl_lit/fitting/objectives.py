@@ -1,23 +1,34 @@
 """Chapter 04's loss and ridge on a design: in blocks of rows, and with a free intercept."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ldl_lit.fitting.design import Design
 from ldl_lit.objective import Objective, add, cross_entropy, ridge
+from ldl_lit.ranking import RowLoss, summed_loss
 from ldl_lit.validation import Array
+
+
+def _in_blocks(
+    term: Callable[..., tuple[float, Array]], design: Design, D: Array, v: Array
+) -> Objective:
+    blocks = [
+        partial(term, X=design.Z[rows], D=np.asfortranarray(D[rows]), v=v[rows])
+        for rows in design.blocks(D.shape[1])
+    ]
+    return add(*blocks)
 
 
 def data_loss(design: Design, D: Array) -> Objective:
     """The weighted cross-entropy as a function of theta: a sum of calls, one for each block."""
-    blocks = [
-        partial(
-            cross_entropy, X=design.Z[rows], D=np.asfortranarray(D[rows]), v=design.weights[rows]
-        )
-        for rows in design.blocks(D.shape[1])
-    ]
-    return add(*blocks)
+    return _in_blocks(cross_entropy, design, D, design.weights)
+
+
+def own_loss(design: Design, D: Array, loss: RowLoss, factor: float) -> Objective:
+    """A multiple of the rows' weighted ``loss(P, D)``, as a function of theta."""
+    return _in_blocks(partial(summed_loss, loss=loss), design, D, factor * design.weights)
 
 
 def feature_ridge(design: Design, l2: float) -> Objective:

@@ -1,6 +1,6 @@
 """The one rule by which every estimator chooses its ridge from the training rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -55,26 +55,31 @@ def best_regression(design: Design, D: Array, units: Units) -> tuple[RidgeFit, f
     return best, float(np.average(errors, weights=weights))
 
 
-def _raise_while_it_helps(design: Design, D: Array, units: Units, l2: float) -> float:
-    parts = [
-        (design.take(~held), D[~held], data_loss(design.take(held), D[held]))
-        for held in units.folds(design.n_folds)
-    ]
-
-    def error(l2: float) -> float:
-        return sum(loss(Solver(rest, Y, l2).fit_ridge(200, 1e-3).x)[0] for rest, Y, loss in parts)
-
-    floor = design.weights @ entropy(D)
-    best, least = l2, error(l2) - floor
-    only_the_intercept = 100 * design.column_squares.sum()
-    while l2 < only_the_intercept:
+def raise_while_it_helps(held_out_kl: Callable[[float], float], l2: float, most: float) -> float:
+    """Triple the ridge for as long as the held-out divergence does not rise, up to `most`."""
+    best, least = l2, held_out_kl(l2)
+    while l2 < most:
         l2 *= 3
-        divergence = error(l2) - floor
+        divergence = held_out_kl(l2)
         if divergence > PLATEAU * least:
             break
         if divergence <= least:
             best, least = l2, divergence
     return best
+
+
+def _held_out_kl(design: Design, D: Array, units: Units) -> Callable[[float], float]:
+    parts = [
+        (design.take(~held), D[~held], data_loss(design.take(held), D[held]))
+        for held in units.folds(design.n_folds)
+    ]
+    floor = design.weights @ entropy(D)
+
+    def divergence(l2: float) -> float:
+        fits = (loss(Solver(rest, Y, l2).fit_ridge(200, 1e-3).x)[0] for rest, Y, loss in parts)
+        return float(sum(fits) - floor)
+
+    return divergence
 
 
 def choose_l2(design: Design, D: Array, units: Units, regression: RidgeFit | None = None) -> float:
@@ -87,4 +92,5 @@ def choose_l2(design: Design, D: Array, units: Units, regression: RidgeFit | Non
     l2 = l2_from_alpha(regression.alpha, base_rates(design, D))
     if regression.leverage < HIGH_LEVERAGE:
         return l2
-    return _raise_while_it_helps(design, D, units, l2)
+    only_the_intercept = 100 * design.column_squares.sum()
+    return raise_while_it_helps(_held_out_kl(design, D, units), l2, only_the_intercept)

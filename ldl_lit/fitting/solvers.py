@@ -52,9 +52,14 @@ class Solver:
         self.start = featureless_start(design, D)
         self.whitening = Whitening(design, D, l2)
 
-    def fit_ridge(self, max_iter: int, tol: float) -> Solution:
-        """Minimise the loss and the ridge, from the model that ignores the features."""
-        return self.whitening.minimize(add(self.loss, self.ridge), self.start, max_iter, tol)
+    def add_loss(self, loss: Objective) -> None:
+        """From now on, minimise this function of theta too."""
+        self.loss = add(self.loss, loss)
+
+    def fit_ridge(self, max_iter: int, tol: float, start: Array | None = None) -> Solution:
+        """Minimise the loss and the ridge, by default from the model that ignores the features."""
+        start = self.start if start is None else start
+        return self.whitening.minimize(add(self.loss, self.ridge), start, max_iter, tol)
 
     def fit_start(self) -> Array:
         """The ridge fit, near enough to start from. Its rows sum to 0, so angles mean something."""

@@ -1,4 +1,8 @@
-"""The course's drawing code. It needs the `course` extra, and `import ldl_lit` does not load it."""
+"""The course's drawing code. It needs the `course` extra, and `import ldl_lit` does not load it.
+
+Each plot draws on the `ax` that it is given, and returns it. Where `ax` is optional, the default is
+a new figure.
+"""
 
 from ldl_lit.plots.basic import bars, contours, dots, heatmap, lines, picture, table_heatmap
 from ldl_lit.plots.browser import TableBrowser

@@ -27,7 +27,7 @@ def lines(
     at: float | None = None,
     marker: str = "",
     **settings: Any,
-) -> None:
+) -> Any:
     """Named curves over `x` (None counts from 0). A number is a level line; `at` marks one x."""
     for k, (name, y) in enumerate(curves.items()):
         look = {"label": literal(name), "color": color(name, k), "linestyle": DASHES[k % 4]}
@@ -38,9 +38,10 @@ def lines(
     if at is not None:
         ax.axvline(at, color="black", linewidth=0.8)
     _finish(ax, settings)
+    return ax
 
 
-def bars(ax: Any, names: Sequence[Any], groups: Mapping[Any, Any], **settings: Any) -> None:
+def bars(ax: Any, names: Sequence[Any], groups: Mapping[Any, Any], **settings: Any) -> Any:
     """One bar for each name in each group. A lone group is coloured by method, if they are."""
     width, places = 0.8 / len(groups), np.arange(len(names))
     for k, (group, heights) in enumerate(groups.items()):
@@ -50,9 +51,10 @@ def bars(ax: Any, names: Sequence[Any], groups: Mapping[Any, Any], **settings: A
     ax.set_xticks(places, map(literal, names), **slanted)
     ax.margins(y=0.3 if len(groups) > 1 else 0.05)  # room for the legend
     _finish(ax, settings)
+    return ax
 
 
-def dots(ax: Any, groups: Mapping[Any, Any], *, joined: bool = False, **settings: Any) -> None:
+def dots(ax: Any, groups: Mapping[Any, Any], *, joined: bool = False, **settings: Any) -> Any:
     """Named sets of points, each k x 2, joined in order on request."""
     for k, (name, points) in enumerate(groups.items()):
         x, y = np.atleast_2d(points).T
@@ -63,20 +65,22 @@ def dots(ax: Any, groups: Mapping[Any, Any], *, joined: bool = False, **settings
         }
         ax.plot(x, y, MARKERS[k % 8] + "-" * joined, **look)
     _finish(ax, settings)
+    return ax
 
 
 def contours(
     ax: Any, f: Callable[[Any], float], xlim: tuple[float, float], ylim: tuple[float, float]
-) -> None:
+) -> Any:
     """Grey level lines of a function of two variables, closer together near its minimum."""
     x, y = np.linspace(*xlim, 45), np.linspace(*ylim, 45)
     heights = np.array([[f(np.array([a, b])) for a in x] for b in y])
     levels = np.unique(np.quantile(heights, np.linspace(0.2, 0.97, 9) ** 2))
     ax.contour(x, y, heights, levels, colors="#bbbbbb", linewidths=0.8, linestyles="solid")
     ax.set(xlim=xlim, ylim=ylim)
+    return ax
 
 
-def heatmap(ax: Any, matrix: Any, *, limit: float | None = None, **settings: Any) -> None:
+def heatmap(ax: Any, matrix: Any, *, limit: float | None = None, **settings: Any) -> Any:
     """A matrix with positive entries in red and negative ones in blue, and its colour bar."""
     limit = limit or float(np.abs(matrix).max()) or 1.0
     image = ax.imshow(
@@ -85,17 +89,19 @@ def heatmap(ax: Any, matrix: Any, *, limit: float | None = None, **settings: Any
     ax.figure.colorbar(image, ax=ax, shrink=0.8)
     ax.locator_params(integer=True)
     ax.set(**settings)
+    return ax
 
 
-def table_heatmap(ax: Any, table: Any, unit: str, **settings: Any) -> None:
+def table_heatmap(ax: Any, table: Any, unit: str, **settings: Any) -> Any:
     """A `heatmap` of a DataFrame, with the names of its rows and columns, and its unit."""
     heatmap(ax, table.to_numpy(), **settings)
     ax.set_xticks(range(table.shape[1]), map(literal, table.columns), rotation=30, ha="right")
     ax.set_yticks(range(len(table)), [literal(str(name)[:45]) for name in table.index])
     ax.images[-1].colorbar.set_label(unit)
+    return ax
 
 
-def picture(ax: Any, pixels: Any, **settings: Any) -> None:
+def picture(ax: Any, pixels: Any, **settings: Any) -> Any:
     """A square picture from a flat list of grey levels, or of three-label distributions."""
     side = round(len(pixels) ** 0.5)
     if np.ndim(pixels) == 1:
@@ -106,3 +112,4 @@ def picture(ax: Any, pixels: Any, **settings: Any) -> None:
         ax.imshow(colours, origin="lower", extent=(-1, 1, -1, 1), interpolation="nearest")
         ax.set(xlabel="feature 1", ylabel="feature 2", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     ax.set(**settings)
+    return ax

@@ -27,11 +27,12 @@ SCL_ARROWS = [
 ]
 
 
-def arrows(ax: Any, tails: Any, moves: Any, color: str = "black", label: str = "") -> None:
+def arrows(ax: Any, tails: Any, moves: Any, color: str = "black", label: str = "") -> Any:
     """An arrow from each tail (k x 2) along its move (k x 2), in the units of the axes."""
     x, y = np.atleast_2d(tails).T
     look = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "dots", "width": 2}
     ax.quiver(x, y, *np.atleast_2d(moves).T, color=color, label=label, zorder=3, **look)
+    return ax
 
 
 def _flow(ax: Any, boxes: Mapping[str, Any], links: list[tuple[str, str, float]]) -> None:
@@ -47,11 +48,12 @@ def _flow(ax: Any, boxes: Mapping[str, Any], links: list[tuple[str, str, float]]
     ax.set_axis_off()
 
 
-def scl_flow() -> None:
+def scl_flow(ax: Any = None) -> Any:
     """LDL-SCL from the training rows to the prediction for a new row."""
-    ax = panels(height=4.6, width=9.5)
+    ax = ax or panels(height=4.6, width=9.5)
     _flow(ax, SCL_BOXES, SCL_ARROWS)
     ax.axhline(0.55, color="grey", linestyle="--", linewidth=0.8)
     ax.text(-0.45, 0.62, "Training", weight="bold", va="bottom")
     ax.text(-0.45, 0.48, "Prediction", weight="bold", va="top")
     ax.set(xlim=(-0.45, 3.55), ylim=(-0.7, 3.7))
+    return ax

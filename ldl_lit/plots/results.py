@@ -1,5 +1,7 @@
 """Pictures of what `compare` returns."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -21,8 +23,13 @@ def _fitting_range(table: pd.DataFrame, theirs: pd.Series) -> tuple[float, float
 
 
 def score_bars(
-    scores: pd.DataFrame, dataset: str, measure: str, published: pd.DataFrame | None = None
-) -> None:
+    scores: pd.DataFrame,
+    dataset: str,
+    measure: str,
+    published: pd.DataFrame | None = None,
+    *,
+    ax: Any = None,
+) -> Any:
     """Each method's mean and standard deviation on one data set, best first."""
     table = summarize(scores[(scores["dataset"] == dataset) & (scores["measure"] == measure)])
     table = table.sort_values("rank").set_index("method")
@@ -30,7 +37,7 @@ def score_bars(
     if published is not None:
         match = published[(published["dataset"] == dataset) & (published["measure"] == measure)]
         theirs = match.set_index("method")["mean"].reindex(table.index).dropna()
-    ax = panels(height=1 + 0.3 * len(table), width=7.5)
+    ax = ax or panels(height=1 + 0.3 * len(table), width=7.5)
     if len(finite := table[np.isfinite(table["mean"])]):
         ax.set_xlim(_fitting_range(finite, theirs))
     shift = 0.2 if len(theirs) else 0
@@ -45,13 +52,15 @@ def score_bars(
         ax.axvline(table["mean"]["Mean"], color=color("Mean"), linestyle="--", linewidth=1)
     name_rows(ax, table.index)
     ax.locator_params(axis="x", nbins=6)
-    ax.set(xlabel=f"{measure}: mean ± std over splits", title=literal(dataset))
+    ax.set(xlabel=f"{literal(measure)}: mean ± std over splits", title=literal(dataset))
+    return ax
 
 
-def critical_difference(ranks: pd.Series, difference: float) -> None:
+def critical_difference(ranks: pd.Series, difference: float, *, ax: Any = None) -> Any:
     """Mean ranks; a black bar joins methods that lie within the critical difference."""
     ranks = ranks.sort_values()
-    values, ax = ranks.to_numpy(), panels(height=1.4 + 0.28 * len(ranks), width=7.5)
+    values = ranks.to_numpy()
+    ax = ax or panels(height=1.4 + 0.28 * len(ranks), width=7.5)
     ends = np.searchsorted(values, values + difference, side="right") - 1
     groups = [(k, end) for k, end in enumerate(ends) if end > k and end not in ends[:k]]
     for level, (first, last) in enumerate(groups, start=1):
@@ -62,3 +71,4 @@ def critical_difference(ranks: pd.Series, difference: float) -> None:
     name_rows(ax, ranks.index)
     ax.set(ylim=(len(values) - 0.4, top), xlim=(0.8, len(values) + 0.2))
     ax.set(xlabel="mean rank (1 is best)", title=f"Critical difference: {difference:.1f} ranks")
+    return ax

@@ -27,7 +27,7 @@ def _fill(ax: Any, part: str, corner: tuple[float, float], width: float, height:
         ax.add_patch(Polygon(centre + size * (np.array(outline) - 0.5), facecolor=ink))
 
 
-def scene(ax: Any, shares: Sequence[float], title: str = "") -> None:
+def scene(ax: Any, shares: Sequence[float], title: str = "") -> Any:
     """A landscape from the shares of sky, water, house, sand and tree, in that order."""
     sky, water, house, sand, tree = shares
     land, shore = house + tree, sand + water
@@ -38,3 +38,4 @@ def scene(ax: Any, shares: Sequence[float], title: str = "") -> None:
     _fill(ax, "sky", (0, shore + land), 1, sky)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", title=title)
     ax.set_axis_off()
+    return ax

@@ -15,7 +15,7 @@ def simplex_points(
     *,
     names: Sequence[str] = ("label 1", "label 2", "label 3"),
     title: str = "",
-) -> None:
+) -> Any:
     """Named sets of distributions. A set of one, or one named "centres", is drawn large."""
     for k, (name, points) in enumerate(groups.items()):
         points, look = np.atleast_2d(points), {"color": color(name, k), "markersize": 3}
@@ -32,10 +32,12 @@ def simplex_points(
     ax.set_title(title, pad=24)
     if 1 < len(groups) <= 5:
         ax.legend(fontsize=8, frameon=False, loc="upper left", bbox_to_anchor=(0.68, 1.08))
+    return ax
 
 
-def simplex_contours(ax: Any, f: Callable[[Any], Any], levels: Any = 8) -> None:
+def simplex_contours(ax: Any, f: Callable[[Any], Any], levels: Any = 8) -> Any:
     """Grey level lines of `f`, which takes n x 3 distributions and gives n values."""
     grid = np.array([(a, b, 60 - a - b) for a in range(61) for b in range(61 - a)]) + 0.05
     grid /= grid.sum(axis=1, keepdims=True)
     ax.tricontour(*grid.T, f(grid), levels=levels, colors="#888888", linewidths=0.8)
+    return ax

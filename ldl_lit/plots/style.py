@@ -21,6 +21,9 @@ METHODS = {
     "AA-BP": "#CC79A7",
     "KernelMaxEnt": "#332288",
     "Extra trees": "#117733",
+    "ForestLDL": "#117733",
+    "StackedLDL": "#000000",
+    "LDL-LRR": "#CC6677",
 }
 
 

@@ -1,4 +1,4 @@
-"""Finished fits on disk: one small JSON file of scores each, named by a digest of its inputs."""
+"""Finished fits on disk: one JSON file each, named by a digest of its inputs."""
 
 import json
 import uuid
@@ -9,8 +9,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ldl_lit.runner import identity
 from ldl_lit.runner.outcomes import Outcome
+
+
+def _survives_json(value: Any) -> bool:
+    try:
+        return bool(json.loads(json.dumps(value)) == value)
+    except TypeError:
+        return False
 
 
 class Cache:
@@ -49,7 +58,9 @@ class Cache:
         try:
             stored = json.loads(entry.read_text())
             values = {name: float(stored["values"][name]) for name in measures}
-            return Outcome(values, "", str(stored["warning"]))
+            P = None if stored["predictions"] is None else np.array(stored["predictions"], float)
+            seconds, warning = float(stored["fit_time"]), str(stored["warning"])
+            return Outcome(values, seconds, P, stored["params"], warning=warning)
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -57,10 +68,14 @@ class Cache:
         """Store a success, whole or not at all, unless its worker ran other code than ours."""
         if entry is None or outcome.error or outcome.code != identity.CODE_AS_LOADED:
             return
+        if not _survives_json(outcome.params):
+            self.complaints.add("a kept parameter is not a plain number or text")
+            return
+        text = json.dumps(outcome._asdict(), default=np.ndarray.tolist)
         draft = entry.with_suffix(f".{uuid.uuid4().hex}.part")
         try:
             entry.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps({"values": outcome.values, "warning": outcome.warning}))
+            draft.write_text(text)
             draft.replace(entry)
         except OSError as error:
             self.complaints.add(f"{entry.parent} cannot be written ({error.strerror})")

@@ -8,9 +8,10 @@ import pandas as pd
 
 from ldl_lit.estimators.mean import MeanDistribution
 from ldl_lit.metrics import PAPER_MEASURES
-from ldl_lit.runner.inputs import named_datasets, named_measures, named_methods
+from ldl_lit.runner.inputs import named_datasets, named_methods
+from ldl_lit.runner.measures import Measure, named_measures
 from ldl_lit.runner.splits import check_fits_all, reusable, shared_splits
-from ldl_lit.runner.tasks import Task, run_tasks
+from ldl_lit.runner.tasks import Report, Task, run_tasks
 
 
 def compare(
@@ -20,7 +21,9 @@ def compare(
     *,
     groups: Any = None,
     sample_weight: Any = None,
-    measures: Sequence[str] = PAPER_MEASURES,
+    measures: Sequence[str | Measure] = PAPER_MEASURES,
+    keep_predictions: bool = False,
+    keep_params: bool = False,
     n_jobs: int | None = None,
     cache: str | PathLike[str] | None = None,
     progress: bool = True,
@@ -39,8 +42,13 @@ def compare(
         Rows with the same value stay together, in the splits and in each method's own tuning.
     sample_weight : array-like of shape (n,), or a dict of them by data set, optional
         Weights of the rows, in every fit and in the measures.
-    measures : sequence of str, default=the papers' six
-        Names from `metrics.MEASURES`.
+    measures : sequence of str or Measure, default=the papers' six
+        Names from `metrics.MEASURES`, and measures of your own.
+    keep_predictions : bool, default=False
+        Add the columns `predictions` and `test_rows`, which `tables.kept_predictions` unpacks.
+    keep_params : bool, default=False
+        Add the column `params`, which `tables.kept_params` unpacks: what a search chose, and what
+        our estimators chose for each "auto".
     n_jobs : int, optional
         As in joblib. The result does not depend on it.
     cache : path, optional
@@ -52,9 +60,10 @@ def compare(
     -------
     DataFrame
         One row for each `dataset`, `method`, `split` and `measure`, with `value`, `n_train`,
-        `n_test`, `error` and `warning`. A failed fit has its reason in `error` and NaN values.
+        `n_test`, `error`, `warning`, `fit_time` in seconds, and the measure's `greater_is_better`
+        and `perfect`. A failed fit has its reason in `error` and NaN values.
     """
-    functions = named_measures(measures)
+    report = Report(named_measures(measures), keep_predictions, keep_params)
     methods = named_methods(methods, Mean=MeanDistribution())
     datasets = named_datasets(datasets, sample_weight, groups)
     cv = reusable(cv)
@@ -65,4 +74,4 @@ def compare(
         for method, estimator in methods.items():
             for split, (train, test) in enumerate(splits):
                 tasks.append(Task(name, method, split, estimator, data, train, test))
-    return run_tasks(tasks, functions, n_jobs, cache, progress)
+    return run_tasks(tasks, report, n_jobs, cache, progress)

@@ -1,6 +1,6 @@
-"""The forms in which `compare` takes methods, data sets and measures."""
+"""The forms in which `compare` takes methods and data sets."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from sklearn.base import clone
 from sklearn.utils import Bunch
 
 from ldl_lit.datasets import load_dataset
-from ldl_lit.metrics import MEASURES, get_scorer
 from ldl_lit.validation import Array, Matrix, check_distributions, check_weights
 from ldl_lit.validation.alignment import check_same_rows
 from ldl_lit.validation.arrays import check_groups, take_rows
@@ -113,13 +112,3 @@ def named_datasets(datasets: Any, sample_weight: Any, groups: Any) -> dict[str, 
     return {
         name: _checked(name, X, D, weights[name], groups[name]) for name, (X, D) in named.items()
     }
-
-
-def named_measures(measures: str | Sequence[str]) -> dict[str, Any]:
-    """The functions of the measures with these names."""
-    names = [measures] if isinstance(measures, str) else list(measures)
-    if not names:
-        raise ValueError(f"measures is empty. Choose from {', '.join(MEASURES)}.")
-    for name in names:
-        get_scorer(name)  # refuses an unknown name before any work is done
-    return {name: MEASURES[name] for name in names}

@@ -10,14 +10,18 @@ from joblib import parallel_config
 
 from ldl_lit.fitting.threads import one_thread
 from ldl_lit.runner import identity
+from ldl_lit.validation import Array
 
 
 class Outcome(NamedTuple):
-    """The measures of a fit, what went wrong, and a digest of the code that ran."""
+    """The measures of a fit, what else is kept of it, and a digest of the code that ran."""
 
     values: dict[str, float]
-    error: str
-    warning: str
+    fit_time: float = float("nan")
+    predictions: Array | None = None
+    params: dict[str, Any] | None = None
+    error: str = ""
+    warning: str = ""
     code: str = ""
 
 
@@ -67,14 +71,12 @@ class _Switchboard:
 _switchboard = _Switchboard()
 
 
-def attempt(
-    number: int, work: Callable[..., dict[str, float]], *inputs: Any
-) -> tuple[int, Outcome]:
+def attempt(number: int, work: Callable[..., Outcome], *inputs: Any) -> tuple[int, Outcome]:
     """The outcome of ``work(*inputs)``, after the `number` that tells which task it was."""
     # One fit, one core. On a Dask worker a forest would otherwise add up its trees in any order.
     with one_thread(), parallel_config("sequential"), _switchboard.listening() as notes:
         try:
-            values, error = work(*inputs), ""
+            outcome = work(*inputs)
         except Exception as failure:
-            values, error = {}, f"{type(failure).__name__}: {failure}"
-    return number, Outcome(values, error, " ".join(sorted(notes)), identity.CODE_AS_LOADED)
+            outcome = Outcome({}, error=f"{type(failure).__name__}: {failure}")
+    return number, outcome._replace(warning=" ".join(sorted(notes)), code=identity.CODE_AS_LOADED)

@@ -1,10 +1,12 @@
 """Run fits through joblib, keep what finishes, and report what does not."""
 
+import time
 import warnings
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
@@ -15,26 +17,38 @@ from tqdm.auto import tqdm
 
 from ldl_lit.fitting.threads import one_thread
 from ldl_lit.runner.cache import Cache
+from ldl_lit.runner.choices import chosen_params
 from ldl_lit.runner.inputs import Dataset
+from ldl_lit.runner.measures import Measure
 from ldl_lit.runner.outcomes import Outcome, attempt
 from ldl_lit.runner.routing import fit_with
 
 
+class Report(NamedTuple):
+    """What is wanted of each fit."""
+
+    measures: dict[str, Measure]
+    predictions: bool
+    params: bool
+
+
 def fit_and_measure(
-    estimator: Any,
-    data: Dataset,
-    train: Any,
-    test: Any,
-    measures: dict[str, Any],
-    config: dict[str, Any],
-) -> dict[str, float]:
+    estimator: Any, data: Dataset, train: Any, test: Any, report: Report, config: dict[str, Any]
+) -> Outcome:
     """Fit a fresh copy under scikit-learn's `config`, and measure it on the test rows."""
     X, D, weights, _ = data.take(test)
     with config_context(**config):
-        model = clone(estimator, safe=False)
-        fit_with(model, *data.take(train))
+        model, training = clone(estimator, safe=False), data.take(train)
+        start = time.perf_counter()
+        fit_with(model, *training)
+        seconds = time.perf_counter() - start
         P = model.predict(X)
-    return {name: measure(D, P, sample_weight=weights) for name, measure in measures.items()}
+    return Outcome(
+        {name: measure(D, P, weights) for name, measure in report.measures.items()},
+        seconds,
+        np.array(P, dtype=float) if report.predictions else None,
+        chosen_params(model) if report.params else None,
+    )
 
 
 class Task(NamedTuple):
@@ -50,7 +64,7 @@ class Task(NamedTuple):
 
     @property
     def inputs(self) -> tuple[Any, ...]:
-        """All that the scores depend on, but for the measures and scikit-learn's settings."""
+        """All that the scores depend on, but for the report and scikit-learn's settings."""
         return self.estimator, self.data, self.train, self.test
 
 
@@ -72,20 +86,50 @@ def _announce(scores: pd.DataFrame, column: str, verb: str, category: type[Warni
         warnings.warn("\n".join([head, *lines]), category, stacklevel=4)
 
 
+def _tidy(tasks: list[Task], outcomes: list[Outcome], report: Report) -> pd.DataFrame:
+    perfect = {
+        name: measure.perfect_beside([outcome.values.get(name, np.nan) for outcome in outcomes])
+        for name, measure in report.measures.items()
+    }
+    scores = pd.DataFrame(
+        {
+            "dataset": task.dataset,
+            "method": task.method,
+            "split": task.split,
+            "measure": name,
+            "value": outcome.values.get(name, np.nan),
+            "n_train": len(task.train),
+            "n_test": len(task.test),
+            "error": outcome.error,
+            "warning": outcome.warning,
+            "fit_time": outcome.fit_time,
+            "greater_is_better": bool(measure.greater_is_better),
+            "perfect": perfect[name],
+            "predictions": outcome.predictions,
+            "test_rows": task.test,
+            "params": outcome.params,
+        }
+        for task, outcome in zip(tasks, outcomes, strict=True)
+        for name, measure in report.measures.items()
+    )
+    unwanted = [] if report.predictions else ["predictions", "test_rows"]
+    return scores.drop(columns=unwanted if report.params else [*unwanted, "params"])
+
+
 def run_tasks(
     tasks: list[Task],
-    measures: dict[str, Any],
+    report: Report,
     n_jobs: int | None,
     folder: str | PathLike[str] | None,
     progress: bool,
 ) -> pd.DataFrame:
     """The tidy table of `fit_and_measure` for all tasks, in their order."""
     cache, config = Cache(folder), get_config()
-    entries = [cache.entry(*task.inputs, measures, config) for task in tasks]
-    stored = (cache.read(entry, list(measures)) for entry in entries)
+    entries = [cache.entry(*task.inputs, report, config) for task in tasks]
+    stored = (cache.read(entry, list(report.measures)) for entry in entries)
     outcomes = {i: outcome for i, outcome in enumerate(stored) if outcome}
     calls = [
-        delayed(attempt)(i, fit_and_measure, *task.inputs, measures, config)
+        delayed(attempt)(i, fit_and_measure, *task.inputs, report, config)
         for i, task in enumerate(tasks)
         if i not in outcomes
     ]
@@ -96,21 +140,7 @@ def run_tasks(
             cache.write(entries[i], outcome)
             bar.update()
     cache.complain()
-    scores = pd.DataFrame(
-        {
-            "dataset": task.dataset,
-            "method": task.method,
-            "split": task.split,
-            "measure": measure,
-            "value": outcomes[i].values.get(measure, float("nan")),
-            "n_train": len(task.train),
-            "n_test": len(task.test),
-            "error": outcomes[i].error,
-            "warning": outcomes[i].warning,
-        }
-        for i, task in enumerate(tasks)
-        for measure in measures
-    )
+    scores = _tidy(tasks, [outcomes[i] for i in range(len(tasks))], report)
     _announce(scores, "error", "failed", FitFailedWarning)
     _announce(scores, "warning", "gave warnings", UserWarning)
     return scores

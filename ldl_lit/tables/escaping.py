@@ -1,5 +1,6 @@
-"""Keep users' text as text in Markdown, LaTeX and spreadsheets."""
+"""Keep users' text as text in HTML, Markdown, LaTeX and spreadsheets."""
 
+import html
 import re
 from os import PathLike
 from typing import Any
@@ -20,7 +21,23 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "↓": r"$\downarrow$",
     "↑": r"$\uparrow$",
     "†": r"\dag{}",
+    "•": r"$\bullet$",
+    "◦": r"$\circ$",
+    "²": "$^2$",
 }
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_LATEX |= {
+    letter: f"$\\{name}$"
+    for letter, name in zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK.split(), strict=True)
+}
+
+
+def html_note(text: str) -> str:
+    """`text` as a paragraph in which a notebook typesets no mathematics, unless it is empty."""
+    return text and f'\n<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
 
 
 def markdown(text: object) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ldl_lit.tables import escaping
+from ldl_lit.tables.files import markdown_table
 
 Cells = Mapping[tuple[Any, Any], Sequence[str]]
 Row = list[Sequence[str]]
@@ -62,9 +63,9 @@ class Grid:
         """One Markdown table for each block."""
         texts = []
         for head, body in self._laid_out():
-            rows = [list(map(escaping.markdown, head)), ["---"] * len(head)]
+            rows = []
             for name, row in body.items():
                 cells = ["<br>".join(map(_markdown_line, cell)) for cell in row]
                 rows.append([escaping.markdown(name), *cells])
-            texts.append("".join(f"| {' | '.join(row)} |\n" for row in rows))
+            texts.append(markdown_table(list(map(escaping.markdown, head)), rows))
         return "\n".join(texts)

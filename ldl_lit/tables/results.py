@@ -1,8 +1,6 @@
 """Per-split scores as a table of mean ± std (rank)."""
 
 from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +8,10 @@ import pandas as pd
 
 from ldl_lit.evaluation import merge_ties
 from ldl_lit.metrics import SIMILARITIES
-from ldl_lit.tables import escaping
+from ldl_lit.tables import escaping, latex
+from ldl_lit.tables.files import Exportable, markdown_table
 from ldl_lit.tables.grid import Bold, Grid
+from ldl_lit.validation import orientation
 
 KEYS = ["dataset", "method", "measure"]
 
@@ -21,8 +21,10 @@ def _ranks(losses: pd.Series) -> pd.Series:
     return merge_ties(losses).rank(method="min") if np.isfinite(losses).any() else losses * np.nan
 
 
-def _with_arrow(measure: str) -> str:
-    return f"{measure} {'↑' if measure in SIMILARITIES else '↓'}"
+def directions(scores: pd.DataFrame) -> dict[Any, bool]:
+    """For each measure of the scores, whether greater is better."""
+    measures = scores.groupby("measure", sort=False)
+    return {name: orientation(rows, name in SIMILARITIES)[0] for name, rows in measures}
 
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
@@ -42,12 +44,12 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     with np.errstate(invalid="ignore"):  # an infinite KL has no standard deviation
         table = values.agg(mean=lambda v: v.to_numpy().mean(), std="std").reset_index()
     table["std"] = table["std"].where(np.isfinite(table["mean"]))
-    loss = table["mean"].where(~table["measure"].isin(SIMILARITIES), -table["mean"])
+    loss = table["mean"].mask(table["measure"].map(directions(scores)).astype(bool), -table["mean"])
     table["rank"] = loss.groupby([table["dataset"], table["measure"]]).transform(_ranks)
     return table
 
 
-class ResultTable:
+class ResultTable(Exportable):
     """The result of `compare` as mean ± std (rank), best in bold. Ranks use unrounded means.
 
     Parameters
@@ -70,11 +72,15 @@ class ResultTable:
         self, scores: pd.DataFrame, published: pd.DataFrame | None = None, decimals: int = 4
     ) -> None:
         self.summary, self.decimals = summarize(scores), decimals
+        self._greater = directions(scores)
         if published is not None:
             theirs = published.filter([*KEYS, "mean", "broken"])
             self.summary = self.summary.merge(
                 theirs.rename(columns={"mean": "published"}), on=KEYS, how="left"
             )
+
+    def _with_arrow(self, measure: str) -> str:
+        return latex.with_arrow(measure, self._greater[measure])
 
     def _parts(self, entry: dict[Any, Any]) -> tuple[str, str, str, str]:
         """The mean, and if there are any its spread, its rank and the published figure."""
@@ -103,14 +109,14 @@ class ResultTable:
 
     def _rows(self, escape: Callable[[Any], str], bold: str) -> list[list[str]]:
         measures = list(self.summary["measure"].unique())
-        rows = [[escape(name) for name in ["dataset", "method", *map(_with_arrow, measures)]]]
+        rows = [[escape(name) for name in ["dataset", "method", *map(self._with_arrow, measures)]]]
         for names, group in self.summary.groupby(["dataset", "method"], sort=False):
             cells = {e["measure"]: self._cell(e, escape, bold) for e in group.to_dict("records")}
             rows.append([*map(escape, names), *(cells.get(name, "") for name in measures)])
         return rows
 
     def _grid(self, summary: pd.DataFrame, blocks: str, columns: str) -> Grid:
-        summary = summary.assign(measure=summary["measure"].map(_with_arrow))
+        summary = summary.assign(measure=summary["measure"].map(self._with_arrow))
         n_columns, laid_out = summary[columns].nunique(), []
         for heading, group in summary.groupby(blocks, sort=False):
             entries = group.to_dict("records")
@@ -139,32 +145,15 @@ class ResultTable:
     def _repr_html_(self) -> str:
         return self._grid(self.summary, "dataset", "measure")._repr_html_()
 
-    def to_markdown(self, path: str | PathLike[str] | None = None) -> str:
-        """The table in Markdown, also written to `path` if one is given."""
+    def _markdown(self) -> str:
         head, *body = self._rows(escaping.markdown, "**%s**")
-        rows = [head, ["---"] * len(head), *body]
-        return _deliver("".join(f"| {' | '.join(row)} |\n" for row in rows), path)
+        return markdown_table(head, body)
 
-    def to_latex(self, path: str | PathLike[str] | None = None) -> str:
-        """The table as a LaTeX `tabular`, which needs no package."""
-        rows = self._rows(escaping.latex, r"\textbf{%s}")
-        head, *body = (" & ".join(row) + r" \\" for row in rows)
-        opening = r"\begin{tabular}{" + "l" * len(rows[0]) + "}"
-        lines = [opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""]
-        return _deliver("\n".join(lines), path)
-
-    def to_csv(self, path: str | PathLike[str] | None = None) -> str:
-        """The unrounded numbers as CSV, one row for each data set, method and measure."""
-        return escaping.write_csv(self.summary, path)
-
-    def save(self, stem: str | PathLike[str]) -> None:
-        """Write all three forms, as `stem` with .csv, .md and .tex added."""
-        self.to_csv(f"{stem}.csv")
-        self.to_markdown(f"{stem}.md")
-        self.to_latex(f"{stem}.tex")
-
-
-def _deliver(text: str, path: str | PathLike[str] | None) -> str:
-    if path is not None:
-        Path(path).write_text(text, encoding="utf-8")
-    return text
+    def _latex(self) -> str:
+        blocks: dict[str, list[list[str]]] = {}
+        for dataset, *cells in self._rows(escaping.latex, latex.BOLD)[1:]:
+            block = blocks.setdefault(dataset, [])
+            block.append(["" if block else dataset, *cells])
+        measures = self.summary["measure"].unique()
+        headings = [latex.heading(name, self._greater[name]) for name in measures]
+        return latex.tabular(["Data set", "Method", *headings], list(blocks.values()))

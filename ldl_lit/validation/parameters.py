@@ -46,6 +46,7 @@ def choice(*options: object) -> Rule:
 
 
 FLAG = choice(True, False)
+SHARE = Rule(lambda v: number(positive=True).accepts(v) and v <= 1, "a number above 0, at most 1")
 
 PLAIN_FIT_RULES = {
     "l2": Rule(lambda v: all(map(number().accepts, np.ravel(v))), "one or q numbers of at least 0"),
