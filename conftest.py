@@ -12,7 +12,12 @@ os.environ.pop("LDL_LIT_TABLES", None)
 # nbval reads no output while a cell runs, and over 1,000 unread redraws can stall its socket.
 os.environ["TQDM_MININTERVAL"] = "60"
 LONG_NOTEBOOKS = ["notebooks/14_*", "extras/faces_and_movies.ipynb", "extras/leaderboard.ipynb"]
-SOLUTIONS_ON_BENCHMARKS = ["solutions/07_*", "solutions/10_*", "solutions/14_*"]
+SOLUTIONS_ON_BENCHMARKS = [
+    "solutions/07_*",
+    "solutions/10_*",
+    "solutions/14_*",
+    "solutions/your_own_method*",
+]
 
 
 @cache

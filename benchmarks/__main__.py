@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import course, growth, peers
+from benchmarks import course, growth, peers, rivals
 
 
 def main() -> None:
@@ -15,6 +15,7 @@ def main() -> None:
     arguments, folder = parser.parse_args(), Path("build/bench")
     parts = {
         "peers": lambda: peers.race(arguments.peers),
+        "rivals": lambda: rivals.rivals(arguments.peers),
         "floor": peers.floor,
         "defaults": growth.defaults,
         "growth": lambda: growth.growth(folder / "growth.png"),

@@ -22,6 +22,8 @@ NAMES = {
     "COSLDL": "COS-LDL",
     "LDLSCL": "LDL-SCL",
     "KernelMaxEnt": "KernelMaxEnt",
+    "ForestLDL": "ForestLDL",
+    "StackedLDL": "StackedLDL",
 }
 LINEAR = list(NAMES)[:3]
 

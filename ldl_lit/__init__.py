@@ -19,6 +19,7 @@ from ldl_lit.estimators.mean import MeanDistribution
 from ldl_lit.estimators.penalized import PenalizedMaxEnt
 from ldl_lit.estimators.pt_bayes import PTBayes
 from ldl_lit.estimators.pt_svm import PTSVM
+from ldl_lit.estimators.recipe import Recipe
 from ldl_lit.estimators.stacked import StackedLDL
 from ldl_lit.runner import Measure, compare
 
@@ -42,6 +43,7 @@ __all__ = [
     "Measure",
     "PTBayes",
     "PenalizedMaxEnt",
+    "Recipe",
     "StackedLDL",
     "compare",
     "datasets",

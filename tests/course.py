@@ -10,7 +10,11 @@ CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NOTEBOOKS = CHAPTERS + sorted((ROOT / "notebooks" / "extras").glob("*.ipynb"))
 LESSONS = CHAPTERS + [
     ROOT / "notebooks" / "extras" / name
-    for name in ["from_derivation_to_estimator.ipynb", "original_recipes.ipynb"]
+    for name in [
+        "from_derivation_to_estimator.ipynb",
+        "original_recipes.ipynb",
+        "your_own_method.ipynb",
+    ]
 ]
 LONG = ("14_yeast_tables", "faces_and_movies", "leaderboard")  # only nbval runs these
 SOLUTIONS = sorted((ROOT / "notebooks" / "solutions").glob("*.ipynb"))

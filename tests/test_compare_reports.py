@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import FitFailedWarning
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -147,3 +148,27 @@ def test_a_choice_that_a_file_would_change_is_not_cached(planted, tmp_path):
         with pytest.warns(UserWarning, match="not a plain number"):
             scores = run([search], planted, cache=tmp_path, keep_params=True)
     assert isinstance(scores["params"][0]["bfgslld"], L.IISLLD)
+
+
+class Foreign(BaseEstimator):
+    """Like some of python-ldl's models: it hides its parameters, and never looks fitted."""
+
+    def __init__(self, l2=1.0):
+        self._model = L.BFGSLLD(l2)
+
+    def fit(self, X, D):
+        self._model.fit(X, D)
+        return self
+
+    def predict(self, X):
+        return self._model.predict(X).tolist()
+
+
+def test_a_model_that_cannot_be_cloned_runs_as_a_recipe(planted):
+    with pytest.raises(TypeError, match="'Foreign' cannot be copied.*Recipe"):
+        run([Foreign()], planted)
+    theirs = make_pipeline(StandardScaler(), L.Recipe(lambda X, D: Foreign().fit(X, D)))
+    table = evaluation.losses(run({"theirs": theirs, "ours": L.BFGSLLD(1.0)}, planted))
+    assert table["theirs"].to_numpy() == pytest.approx(table["ours"].to_numpy())
+    with pytest.raises(TypeError, match="must return the fitted model"):
+        L.Recipe(lambda X, D: None).fit(*planted)

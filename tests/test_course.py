@@ -51,9 +51,9 @@ def test_the_readmes_example_runs(capsys):
 
 
 def test_the_manuals_own_method_runs(capsys):
-    page = (ROOT / "docs" / "estimators.md").read_text("utf-8")
+    page = (ROOT / "docs" / "adding.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    assert capsys.readouterr().out.startswith("[[0.")
+    assert capsys.readouterr().out.count("Win/tie/loss") == 1
 
 
 def test_an_explorer_redraws_and_shows_its_errors():

@@ -12,6 +12,7 @@ from ldl_lit.baselines import knn_predict
 from ldl_lit.evaluation import chance_gap, corrected_t_test
 from ldl_lit.exercises.inputs import Rng, between, examples, numbers, shares, size, sizes
 from ldl_lit.exercises.judging import Arguments, Exercise
+from ldl_lit.metrics import squared_chi2
 from ldl_lit.validation import Array
 
 
@@ -109,6 +110,17 @@ def _misses(X: Array, y: Array, alpha: float, left_out: bool = True) -> Array:
 def _block(rng: Rng) -> Arguments:
     shape = sizes(rng, 2)
     return numbers(rng, *shape), numbers(rng, *shape), between(rng, 0.05, 1)
+
+
+def _predicted_and_true(rng: Rng) -> Arguments:
+    n, c = size(rng), size(rng, least=3)
+    return shares(rng, n, c), shares(rng, n, c)
+
+
+def _cumulative(P: Array, D: Array) -> tuple[Array, Array]:
+    upper = np.triu(np.ones((P.shape[1],) * 2))
+    surplus = (P - D) @ upper
+    return np.sum(surplus**2, axis=1), 2 * surplus @ upper.T
 
 
 EXERCISES = {
@@ -251,6 +263,28 @@ EXERCISES = {
         _regression,
         _misses,
         traps={"Your fits have seen the row that they miss.": partial(_misses, left_out=False)},
+    ),
+    "chi2_loss": Exercise(
+        _predicted_and_true,
+        lambda P, D: (squared_chi2(D, P, per_row=True), 1 - (2 * D / (P + D)) ** 2),
+        traps={
+            "The denominator depends on P too.": lambda P, D: (
+                squared_chi2(D, P, per_row=True),
+                2 * (P - D) / (P + D),
+            )
+        },
+        parts=("loss of each row", "derivative"),
+    ),
+    "cumulative_loss": Exercise(
+        _predicted_and_true,
+        _cumulative,
+        traps={
+            "A degree is part of every later sum, not only of its own.": lambda P, D: (
+                _cumulative(P, D)[0],
+                2 * np.cumsum(P - D, axis=1),
+            )
+        },
+        parts=("loss of each row", "derivative"),
     ),
     "fixed_step": Exercise(
         _block,

@@ -1,7 +1,7 @@
 """The experiments of chapter 14: who takes part, what is claimed, and what is reproduced."""
 
+from ldl_lit.estimators.recipe import Recipe
 from ldl_lit.replication.accounting import ledger, ledger_table, published_rows
-from ldl_lit.replication.adapters import Recipe
 from ldl_lit.replication.entrants import (
     SWEPT,
     controls,

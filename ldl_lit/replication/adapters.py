@@ -1,7 +1,6 @@
-"""Thin estimators that let `compare` run a recipe, or watch a fit."""
+"""A thin estimator that lets `compare` watch a fit."""
 
 import warnings
-from collections.abc import Callable
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, clone
@@ -9,22 +8,6 @@ from sklearn.base import BaseEstimator, clone
 from ldl_lit.validation import Array
 
 NO_NEGATIVE_PAIR = "The fit has no negative pair"
-
-
-class Recipe(BaseEstimator):
-    """``learn(X, D)`` gives a function that predicts, or an object with `predict`."""
-
-    def __init__(self, learn: Callable[[Array, Array], Any]) -> None:
-        self.learn = learn
-
-    def fit(self, X: Array, y: Array) -> Self:
-        """Follow the recipe."""
-        self.model_ = self.learn(X, y)
-        return self
-
-    def predict(self, X: Array) -> Array:
-        """The distributions of new rows."""
-        return getattr(self.model_, "predict", self.model_)(X)
 
 
 class WatchSigns(BaseEstimator):

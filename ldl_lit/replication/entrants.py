@@ -11,8 +11,9 @@ from ldl_lit.estimators.edl import EDL, XI2_PER_L2
 from ldl_lit.estimators.ldl_scl import LDLSCL
 from ldl_lit.estimators.ldllc import LDLLC
 from ldl_lit.estimators.lineup import paper_methods
+from ldl_lit.estimators.recipe import Recipe
 from ldl_lit.recipes import after, authors_ldl_scl, toolbox_bayes, toolbox_iis, toolbox_network
-from ldl_lit.replication.adapters import Recipe, WatchSigns
+from ldl_lit.replication.adapters import WatchSigns
 
 RIDGES = [30, 100, 300, 1000]
 TERM_WEIGHTS = [0.003, 0.03, 0.3]

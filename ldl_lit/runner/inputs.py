@@ -25,9 +25,15 @@ def _by_name(pairs: list[tuple[str, Any]], kind: str) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _seeded(estimator: Any) -> Any:
+def _seeded(name: str, estimator: Any) -> Any:
     """A copy with each unset seed fixed: a worker's global generator must not matter."""
-    estimator = clone(estimator, safe=False)
+    try:
+        estimator = clone(estimator, safe=False)
+    except (AttributeError, RuntimeError, TypeError) as error:
+        raise TypeError(
+            f"{name!r} cannot be copied for each fit ({error}). Pass it as "
+            "ldl_lit.Recipe(lambda X, D: Model().fit(X, D))."
+        ) from error
     params = estimator.get_params() if hasattr(estimator, "get_params") else {}
     for splitter in params.values():
         if hasattr(splitter, "get_n_splits") and getattr(splitter, "random_state", 0) is None:
@@ -47,7 +53,7 @@ def named_methods(methods: Any, **always: Any) -> dict[str, Any]:
     for name, estimator in always.items():
         if not isinstance(methods.get(name, estimator), type(estimator)):
             raise ValueError(f"The name {name!r} is kept for {type(estimator).__name__}.")
-    return {name: _seeded(estimator) for name, estimator in {**methods, **always}.items()}
+    return {name: _seeded(name, estimator) for name, estimator in {**methods, **always}.items()}
 
 
 class Dataset(NamedTuple):
