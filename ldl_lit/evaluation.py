@@ -35,7 +35,7 @@ import pandas as pd
 from scipy import stats
 
 from .metrics import SIMILARITIES
-from .validation import Array, check_method, has_perfect_value, orientation
+from .validation import Array, check_method, has_perfect_value, orientation, paired_scores
 
 # %% ../notebooks/13_comparing_methods.ipynb #bcebc5ee
 ROUNDING = 1e-12
@@ -43,9 +43,7 @@ ROUNDING = 1e-12
 
 def losses(scores: pd.DataFrame, measure: str = "kl") -> pd.DataFrame:
     """One measure as a (dataset, split) x method table in which 0 is perfect."""
-    rows = scores[scores["measure"] == measure]
-    if rows.empty:
-        raise ValueError(f"These scores have no measure {measure!r}.")
+    rows = paired_scores(scores, measure)
     table = rows.pivot(index=["dataset", "split"], columns="method", values="value")
     table = table.loc[rows["dataset"].unique(), rows["method"].unique()]
     greater_is_better, perfect = orientation(rows, measure in SIMILARITIES)

@@ -85,7 +85,43 @@ def test_a_measure_that_cannot_be_used_fails_aloud(planted, function, message):
     mine = L.Measure(function, greater_is_better=False, name="mine")
     weights = np.ones(120) if message == "sample_weight" else None
     with pytest.warns(FitFailedWarning, match=message):
-        run([L.BFGSLLD()], planted, measures=[mine], sample_weight=weights)
+        scores = run([L.BFGSLLD()], planted, measures=[mine, "kl"], sample_weight=weights)
+    assert list(scores["value"].isna()) == list(scores["error"] != "") == [True, False] * 6
+
+
+def test_a_search_can_tune_for_an_own_measure(planted):
+    mine = L.Measure(gap, greater_is_better=False)
+    search = GridSearchCV(L.BFGSLLD(), {"l2": [1e4, 1]}, scoring=mine.scorer, error_score="raise")
+    scores = run([search], planted, keep_params=True, sample_weight=1 + np.arange(120) % 2)
+    assert list(tables.kept_params(scores)["l2"]) == [1, 1, 1]
+
+
+def test_runs_on_the_same_splits_can_be_joined(planted, tmp_path):
+    methods = [L.BFGSLLD(), L.AAkNN()]
+    first, second = (run([method], planted, keep_params=True) for method in methods)
+    tables.write_csv(first, tmp_path / "first.csv")
+    joined, together = (
+        pd.concat([pd.read_csv(tmp_path / "first.csv"), second]),
+        run(methods, planted),
+    )
+    for table in (tables.ResultTable, partial(tables.PaperTable, method="AAkNN")):
+        ours, expected = (table(s).summary.sort_values("method") for s in (joined, together))
+        assert ours["std"].to_numpy() == pytest.approx(expected["std"].to_numpy())
+    with pytest.raises(ValueError, match="into text"):
+        tables.kept_params(joined)
+
+
+def test_runs_that_do_not_belong_together_are_refused(planted):
+    first, rival = run([L.BFGSLLD()], planted), run([L.AAkNN()], planted)
+    for second, message in [
+        (run([L.AAkNN()], planted, cv=3).query("method != 'Mean'"), "different splits of 'data'"),
+        (run([L.BFGSLLD(9)], planted), "'BFGSLLD' has two different scores"),
+        (rival.query("split < 2"), "'AAkNN' was not run on all splits"),
+        (rival.assign(dataset="other"), "was not run"),
+        (rival.assign(method=None), "no name"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            tables.PaperTable(pd.concat([first, second]))
 
 
 def test_a_measure_cannot_spoil_the_next(planted):

@@ -93,6 +93,7 @@ def test_a_loss_may_overwrite_its_arguments(planted):
 @pytest.mark.parametrize(
     "loss, message",
     [
+        (lambda theta: (0, theta), "is a penalty="),
         ("squared", "must be a function of P and D"),
         (lambda P, D: squared(P, D)[0], "two things"),
         (lambda P, D: (squared(P, D)[0].sum(), 2 * (P - D)), r"each row.*shapes \(\) and"),

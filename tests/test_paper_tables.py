@@ -81,6 +81,7 @@ def test_a_failed_or_infinite_fit_is_last_and_is_not_tested(value):
     table = PaperTable(scores, method="ours")
     assert table.tests.loc["twin", ["wins", "ties", "losses"]].tolist() == [0, 7, 0]
     assert np.isnan(table.tests.loc["twin", "p_holm"]) == np.isnan(value)
+    assert "ranks last" in table.to_latex()
     assert table.mean_ranks["twin"] > table.mean_ranks["ours"]
 
 
@@ -95,6 +96,13 @@ def test_one_data_set_and_bad_requests():
     ]:
         with pytest.raises(ValueError, match=message):
             PaperTable(*arguments)
+
+
+def test_latex_has_proper_signs_in_numbers_alone():
+    scores = made_up().replace({"twin": "inf-1"})
+    scores["value"] = scores["value"].mask(scores["method"] == "worse", np.inf) - 1
+    for text in (ResultTable(scores).to_latex(), PaperTable(scores).to_latex()):
+        assert all(part in text for part in ["$-$0.5000", r"$\infty$", "inf-1"])
 
 
 def nasty_tables():

@@ -78,6 +78,7 @@ def test_a_penalty_may_overwrite_its_argument(planted):
     "penalty, message",
     [
         (0.1, "must be a function"),
+        (lambda P, D: (D, P), "is a loss="),
         (lambda t: np.sum(t**2), "two things"),
         (lambda t: (2 * t, np.sum(t**2)), "two things"),
         (lambda t: (np.sum(t**2), 2 * t.T), r"shape \(4, 3\), but theta has \(3, 4\)"),

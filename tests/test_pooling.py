@@ -41,7 +41,7 @@ def test_the_weights_agree_with_an_independent_solver(planted):
         return divergence(omega) / row_kl + pooling.DOUBT * np.sum((omega - 1 / 3) ** 2)
 
     expected = minimize(objective, np.ones(3), method="SLSQP", bounds=[(0, 9)] * 3, tol=1e-12).x
-    pool = pooling.fit_pool(members, Examples(X, D, np.ones(120)), slice(None))
+    pool = pooling.fit_pool(members, Examples(X, D, np.ones(120)), slice(None), 0)
     assert pool.omega == pytest.approx(expected, abs=1e-4) and pool.omega[2] == 0
 
 
@@ -88,6 +88,18 @@ def test_the_prediction_is_the_documented_product(planted):
     factors = [(m.predict(X) / mean) ** model.weights_[name] for name, m in model.members_.items()]
     assert model.predict(X) == pytest.approx(L.normalize(mean * np.prod(factors, 0)), abs=0.005)
     assert np.array_equal(model.members_["linear"].coef_, L.BFGSLLD().fit(X, D).coef_)
+
+
+@pytest.mark.parametrize(
+    "lopsided", [{"sample_weight": np.r_[100, np.ones(59)]}, {"groups": np.r_[np.zeros(58), 1, 2]}]
+)
+def test_rows_that_cannot_prove_the_weights_do_not_silence_the_members(lopsided):
+    data = L.datasets.make_maxent(n=360, q=4, c=3)
+    model = L.StackedLDL().fit(data.data[:60], data.target[:60], **lopsided)
+    ours, *members = (
+        -m.score(data.data[60:], data.target[60:]) for m in [model, *model.members_.values()]
+    )
+    assert ours <= np.mean(members) < 0.15
 
 
 def cluttered_bands(n):

@@ -131,7 +131,7 @@ class ForestLDL(LDLEstimator):
         else:
             average = self._grow(_for_trees(design.Z[:, :-1]), examples)
             judged = examples.units.sample(enough=20_000)
-            self.pool_ = fit_pool([average[judged]], examples, judged)
+            self.pool_ = fit_pool([average[judged]], examples, judged, unproven=0.0)
         self.oob_prediction_ = self.pool_.apply([average])
         shares = sum((tree.feature_importances_ for tree in self.trees_), np.zeros(design.q))
         self.feature_importances_ = shares / (shares.sum() or 1)

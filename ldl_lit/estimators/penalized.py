@@ -15,7 +15,7 @@ from ldl_lit.objective import Objective, add, numerical_gradient, ridge
 from ldl_lit.optimize import Solution
 from ldl_lit.ranking import RowLoss
 from ldl_lit.validation import Array
-from ldl_lit.validation.parameters import Rule, number
+from ldl_lit.validation.parameters import Rule, number, takes
 from ldl_lit.validation.terms import checked_loss, checked_penalty
 
 
@@ -89,8 +89,14 @@ class PenalizedMaxEnt(BFGSLLD):
     """
 
     _rules = BFGSLLD._rules | {
-        "penalty": Rule(callable, "a function of theta").also(None),
-        "loss": Rule(callable, "a function of P and D").also(None),
+        "penalty": Rule(
+            lambda f: f is None or takes(f, "theta"),
+            "a function of theta (one of P and D is a loss=)",
+        ),
+        "loss": Rule(
+            lambda f: f is None or takes(f, "P", "D"),
+            "a function of P and D (one of theta is a penalty=)",
+        ),
         "loss_weight": number(),
     }
 

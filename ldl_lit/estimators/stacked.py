@@ -17,6 +17,7 @@ from ldl_lit.validation import Array, Matrix, Seed, make_rng
 from ldl_lit.validation.sizes import Limit
 
 ENOUGH = 2000  # held-out rows, to find three weights
+EQUAL = 1 / 3  # KL is convex in the scores, so equal shares are as safe as the average member
 
 
 def _fitted(model: LDLEstimator, examples: Examples) -> LDLEstimator:
@@ -47,8 +48,8 @@ class StackedLDL(LDLEstimator):
     members_ : dict of str to estimator
         "linear", "kernel" and "forest", each fitted to all rows with its default settings.
     weights_ : dict of str to float
-        Their weights, which are not negative and need not sum to 1. All are 0 if the pool could
-        not be shown to beat the mean.
+        Their weights, which are not negative and need not sum to 1. All are 1/3 if the fitted
+        ones could not be shown to beat the mean.
 
     Examples
     --------
@@ -83,14 +84,15 @@ class StackedLDL(LDLEstimator):
     def _weigh(self, examples: Examples) -> Pool:
         linear, kernel, forest = self.members_.values()
         if examples.units.too_few:
-            return Pool(examples.mean, np.zeros(3))
+            return Pool(examples.mean, np.full(3, EQUAL))
         refits = [clone(model).set_params(**model._choices()) for model in (linear, kernel)]
         judged, parts = [], []
         for training, rows in _folds(examples):
             refitted = [_fitted(model, training).predict(examples.X[rows]) for model in refits]
             parts.append([*refitted, forest.oob_prediction_[rows]])
             judged.append(rows)
-        return fit_pool(list(np.concatenate(parts, axis=1)), examples, np.concatenate(judged))
+        held_out = list(np.concatenate(parts, axis=1))
+        return fit_pool(held_out, examples, np.concatenate(judged), unproven=EQUAL)
 
     def _learn(self, examples: Examples) -> None:
         members = self._members(seed=int(make_rng(self.random_state).integers(2**31)))

@@ -123,6 +123,8 @@ def _cumulative(P: Array, D: Array) -> tuple[Array, Array]:
     return np.sum(surplus**2, axis=1), 2 * surplus @ upper.T
 
 
+SHIFTED = "That would fit the same model, by exercise 1. But treat the degrees as free here."
+
 EXERCISES = {
     # Chapter 11
     "nearest_mean": Exercise(
@@ -271,7 +273,8 @@ EXERCISES = {
             "The denominator depends on P too.": lambda P, D: (
                 squared_chi2(D, P, per_row=True),
                 2 * (P - D) / (P + D),
-            )
+            ),
+            SHIFTED: lambda P, D: (squared_chi2(D, P, per_row=True), -((2 * D / (P + D)) ** 2)),
         },
         parts=("loss of each row", "derivative"),
     ),

@@ -33,8 +33,11 @@ class Pool(NamedTuple):
         return softmax(pool_scores(self.omega, _ratios(predictions, self.mean), self.mean))
 
 
-def fit_pool(predictions: Sequence[Array], examples: Examples, rows: Any) -> Pool:
-    """The pool of some rows' held-out `predictions`, or the mean unless that safely beats it."""
+def fit_pool(predictions: Sequence[Array], examples: Examples, rows: Any, unproven: float) -> Pool:
+    """The pool of some rows' held-out `predictions`.
+
+    Unless it safely beats the mean, every member gets the weight `unproven`.
+    """
     D, units, mean = examples.D[rows], examples.units.take(rows), examples.mean
     n = len(np.unique(units.copies))
     v = n * examples.weights[rows] / examples.weights[rows].sum()
@@ -51,6 +54,8 @@ def fit_pool(predictions: Sequence[Array], examples: Examples, rows: Any) -> Poo
 
     bounds = [(0, None)] * len(equal)
     omega = minimize(objective, equal, jac=True, bounds=bounds, options={"ftol": 1e-12}).x
-    pools = Pool(mean, omega), Pool(mean, np.zeros(len(omega)))
-    losses, baseline = (kl(D, pool.apply(predictions), per_row=True) for pool in pools)
-    return pools[0] if units.safely_lower(losses, baseline, v) else pools[1]
+    fitted = Pool(mean, omega)
+    losses = kl(D, fitted.apply(predictions), per_row=True)
+    baseline = kl(D, np.tile(mean, (len(D), 1)), per_row=True)
+    proven = units.safely_lower(losses, baseline, v)
+    return fitted if proven else Pool(mean, np.full(len(omega), unproven))

@@ -66,7 +66,8 @@ class Cache:
 
     def write(self, entry: Path | None, outcome: Outcome) -> None:
         """Store a success, whole or not at all, unless its worker ran other code than ours."""
-        if entry is None or outcome.error or outcome.code != identity.CODE_AS_LOADED:
+        failed = outcome.error or outcome.measure_errors
+        if entry is None or failed or outcome.code != identity.CODE_AS_LOADED:
             return
         if not _survives_json(outcome.params):
             self.complaints.add("a kept parameter is not a plain number or text")

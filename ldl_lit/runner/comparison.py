@@ -60,8 +60,9 @@ def compare(
     -------
     DataFrame
         One row for each `dataset`, `method`, `split` and `measure`, with `value`, `n_train`,
-        `n_test`, `error`, `warning`, `fit_time` in seconds, and the measure's `greater_is_better`
-        and `perfect`. A failed fit has its reason in `error` and NaN values.
+        `n_test`, `error`, `warning`, `fit_time` in seconds, the measure's `greater_is_better` and
+        `perfect`, and `split_key`, a checksum of the test rows. A failed fit has its reason in
+        `error` and NaN values.
     """
     report = Report(named_measures(measures), keep_predictions, keep_params)
     methods = named_methods(methods, Mean=MeanDistribution())

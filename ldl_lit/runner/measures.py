@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ldl_lit.metrics import MEASURES, SIMILARITIES, get_scorer
-from ldl_lit.validation import Array, Matrix, check_pair
-from ldl_lit.validation.parameters import FLAG, Rule
+from ldl_lit.validation import Array, Matrix, check_pair, checked_scorer
+from ldl_lit.validation.parameters import FLAG, Rule, takes
 
 FINITE = Rule(lambda v: isinstance(v, int | float | np.number) and np.isfinite(v), "a number")
 
@@ -34,6 +34,8 @@ class Measure:
     ----------
     label : str
         Its name in the scores.
+    scorer : callable
+        For the `scoring` of scikit-learn's searches.
 
     Examples
     --------
@@ -64,6 +66,11 @@ class Measure:
         """Its name in the scores."""
         return str(self.name or getattr(self.function, "__name__", ""))
 
+    @property
+    def scorer(self) -> Any:
+        """The same measure for the `scoring` of scikit-learn's searches."""
+        return checked_scorer(self.__call__, self.greater_is_better)
+
     def __call__(self, d_true: Matrix, d_pred: Matrix, sample_weight: Array | None = None) -> float:
         """The value for all rows together."""
         if self.function in MEASURES.values():
@@ -75,13 +82,15 @@ class Measure:
             values = np.average(values[weights > 0], weights=weights[weights > 0])
         elif values.shape != ():
             raise ValueError(
-                f"{self.label} must give one number, or one for each of the {len(D)} rows, "
+                f"It must give one number, or one for each of the {len(D)} rows, "
                 f"but gave the shape {values.shape}."
             )
         elif sample_weight is not None:
+            if not takes(self.function, D, P, sample_weight=sample_weight):
+                raise TypeError("With weights, give a value for each row, or take sample_weight.")
             values = self.function(D.copy(), P.copy(), sample_weight=sample_weight)
         if np.isnan(values):
-            raise ValueError(f"The measure {self.label} gave NaN.")
+            raise ValueError("It gave NaN.")
         return float(values)
 
     def perfect_beside(self, values: Sequence[float]) -> float:

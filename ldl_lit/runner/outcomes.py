@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     fit_time: float = float("nan")
     predictions: Array | None = None
     params: dict[str, Any] | None = None
+    measure_errors: dict[str, str] | None = None
     error: str = ""
     warning: str = ""
     code: str = ""

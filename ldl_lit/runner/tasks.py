@@ -2,6 +2,7 @@
 
 import time
 import warnings
+import zlib
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from ldl_lit.runner.inputs import Dataset
 from ldl_lit.runner.measures import Measure
 from ldl_lit.runner.outcomes import Outcome, attempt
 from ldl_lit.runner.routing import fit_with
+from ldl_lit.validation import check_pair
 
 
 class Report(NamedTuple):
@@ -43,11 +45,19 @@ def fit_and_measure(
         fit_with(model, *training)
         seconds = time.perf_counter() - start
         P = model.predict(X)
+    check_pair(D, P)
+    values, errors = {}, {}
+    for name, measure in report.measures.items():
+        try:
+            values[name] = measure(D, P, weights)
+        except Exception as failure:  # a user's measure must not cost the others
+            errors[name] = f"The measure {name} failed. {type(failure).__name__}: {failure}"
     return Outcome(
-        {name: measure(D, P, weights) for name, measure in report.measures.items()},
+        values,
         seconds,
         np.array(P, dtype=float) if report.predictions else None,
         chosen_params(model) if report.params else None,
+        errors,
     )
 
 
@@ -91,6 +101,7 @@ def _tidy(tasks: list[Task], outcomes: list[Outcome], report: Report) -> pd.Data
         name: measure.perfect_beside([outcome.values.get(name, np.nan) for outcome in outcomes])
         for name, measure in report.measures.items()
     }
+    keys = [zlib.crc32(np.sort(task.test).astype("<i8").tobytes()) for task in tasks]
     scores = pd.DataFrame(
         {
             "dataset": task.dataset,
@@ -100,16 +111,17 @@ def _tidy(tasks: list[Task], outcomes: list[Outcome], report: Report) -> pd.Data
             "value": outcome.values.get(name, np.nan),
             "n_train": len(task.train),
             "n_test": len(task.test),
-            "error": outcome.error,
+            "error": (outcome.measure_errors or {}).get(name, outcome.error),
             "warning": outcome.warning,
             "fit_time": outcome.fit_time,
             "greater_is_better": bool(measure.greater_is_better),
             "perfect": perfect[name],
+            "split_key": key,
             "predictions": outcome.predictions,
             "test_rows": task.test,
             "params": outcome.params,
         }
-        for task, outcome in zip(tasks, outcomes, strict=True)
+        for task, key, outcome in zip(tasks, keys, outcomes, strict=True)
         for name, measure in report.measures.items()
     )
     unwanted = [] if report.predictions else ["predictions", "test_rows"]

@@ -24,6 +24,8 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "•": r"$\bullet$",
     "◦": r"$\circ$",
     "²": "$^2$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
 }
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
@@ -36,8 +38,8 @@ _LATEX |= {
 
 
 def html_note(text: str) -> str:
-    """`text` as a paragraph in which a notebook typesets no mathematics, unless it is empty."""
-    return text and f'\n<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
+    """`text` as a paragraph in which a notebook typesets no mathematics."""
+    return f'\n<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
 
 
 def markdown(text: object) -> str:

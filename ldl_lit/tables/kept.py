@@ -2,13 +2,16 @@
 
 import pandas as pd
 
-FIT = ["dataset", "method", "split"]
+from ldl_lit.validation.scores import FIT
 
 
 def _fits(scores: pd.DataFrame, column: str, option: str) -> pd.DataFrame:
     if column not in scores:
         raise ValueError(f"These scores have no {column}. Run compare with {option}=True.")
-    return scores.dropna(subset=column).drop_duplicates(FIT)
+    fits = scores.dropna(subset=column).drop_duplicates(FIT)
+    if any(isinstance(kept, str) for kept in fits[column]):
+        raise ValueError(f"A file has turned the {column} into text. Unpack them before saving.")
+    return fits
 
 
 def kept_predictions(scores: pd.DataFrame, dataset: str, method: str) -> pd.DataFrame:
@@ -23,7 +26,7 @@ def kept_predictions(scores: pd.DataFrame, dataset: str, method: str) -> pd.Data
     Returns
     -------
     DataFrame
-        A column for each label, in the order of D. The index is the `split`, and the `row`'s
+        The columns are the labels' positions in D. The index is the `split`, and the `row`'s
         position in the data set. Failed fits are absent.
     """
     fits = _fits(scores, "predictions", "keep_predictions")

@@ -33,15 +33,23 @@ def heading(measure: str, greater_is_better: bool) -> str:
     return with_arrow(TITLES.get(measure, measure), greater_is_better)
 
 
+def signed(numbers: str) -> str:
+    """An escaped cell of numbers, with proper signs for minus and infinity."""
+    return numbers.replace("-", "$-$").replace("inf", r"$\infty$")
+
+
 def row(cells: Sequence[str]) -> str:
     """One line of cells that are already escaped."""
     return " & ".join(cells) + r" \\"
 
 
 def tabular(
-    head: Sequence[str], blocks: Sequence[Sequence[Sequence[str]]], over: str = "", under: str = ""
+    head: Sequence[str],
+    blocks: Sequence[Sequence[Sequence[str]]],
+    over: str = "",
+    notes: Sequence[str] = (),
 ) -> str:
-    """Blocks of rows of escaped cells. The headings, a title over them and a note are plain."""
+    """Blocks of rows of escaped cells. The headings, a title over them and notes are plain."""
     lines = [
         r"% Needs \usepackage{booktabs}",
         rf"\begin{{tabular}}{{{'l' * len(head)}}}",
@@ -54,7 +62,7 @@ def tabular(
     for block in filter(None, blocks):
         lines += [r"\midrule", *map(row, block)]
     lines.append(r"\bottomrule")
-    if under:
-        note = rf"\footnotesize {escaping.latex(under)}"
+    for text in notes:
+        note = rf"\footnotesize {escaping.latex(text)}"
         lines.append(row([rf"\multicolumn{{{len(head)}}}{{l}}{{{note}}}"]))
     return "\n".join([*lines, r"\end{tabular}", ""])

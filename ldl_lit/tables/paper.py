@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ldl_lit.evaluation import mean_losses, merge_ties, outcomes, wilcoxon_holm, win_tie_loss
@@ -18,6 +19,18 @@ Rows = list[tuple[str, list[str]]]
 
 def _p_value(p: float) -> str:
     return "failed" if pd.isna(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _check_complete(scores: pd.DataFrame, needs_test: bool) -> None:
+    n_splits = scores.groupby(["dataset", "method"])["split"].nunique().unstack(fill_value=0)
+    for dataset, counts in n_splits.iterrows():
+        if counts.min() < counts.max():
+            raise ValueError(
+                f"{counts.idxmin()!r} was not run on all splits of {dataset!r}, so it has no fair "
+                "rank. Run it, or leave one of the two out of the scores."
+            )
+        if needs_test and counts.min() < 2:
+            raise ValueError("Significance marks need at least two splits. Leave `method` out.")
 
 
 class PaperTable(Exportable):
@@ -62,6 +75,7 @@ class PaperTable(Exportable):
         number(positive=True, below=1).check(alpha, "alpha", "PaperTable")
         means = mean_losses(scores, measure)
         scores = scores[scores["measure"] == measure]
+        _check_complete(scores, needs_test=method is not None)
         self.method, self.alpha, self.decimals, self.std = method, alpha, decimals, std
         self.title = latex.heading(measure, directions(scores)[measure])
         self.summary = summarize(scores)
@@ -75,9 +89,9 @@ class PaperTable(Exportable):
             counts = win_tie_loss(scores, method, measure, alpha)
             self.tests = counts.join(wilcoxon_holm(scores, method, measure))
 
-    def _cell(self, entry: dict[Any, Any] | None) -> str:
-        if entry is None or pd.isna(entry["mean"]):
-            return "failed" if entry else ""
+    def _cell(self, entry: dict[Any, Any]) -> str:
+        if pd.isna(entry["mean"]):
+            return "failed"
         parts = [f"{entry['mean']:.{self.decimals}f}"]
         if self.std and pd.notna(entry["std"]):
             parts.append(f"± {entry['std']:.{self.decimals}f}")
@@ -89,7 +103,7 @@ class PaperTable(Exportable):
         methods, body = list(self.mean_ranks.index), []
         for dataset, group in self.summary.groupby("dataset", sort=False):
             entries = {entry["method"]: entry for entry in group.to_dict("records")}
-            body.append((str(dataset), [self._cell(entries.get(name)) for name in methods]))
+            body.append((str(dataset), [self._cell(entries[name]) for name in methods]))
         foot = [("Mean rank", [f"{rank:.2f}" for rank in self.mean_ranks])]
         if self.tests is not None:
             rivals = self.tests.to_dict("index")
@@ -103,14 +117,15 @@ class PaperTable(Exportable):
         return list(map(str, methods)), body, foot
 
     @property
-    def legend(self) -> str:
-        """What the marks mean, for a caption."""
-        if self.method is None:
-            return ""
-        return (
-            f"•/◦: {self.method} is significantly better/worse "
-            f"(corrected t-test, level {self.alpha:g})."
-        )
+    def notes(self) -> list[str]:
+        """What the marks mean, as sentences for a caption."""
+        notes = []
+        if self.method is not None:
+            test = f"corrected t-test, level {self.alpha:g}"
+            notes.append(f"•/◦: {self.method} is significantly better/worse ({test}).")
+        if not np.isfinite(self.summary["mean"]).all():
+            notes.append("A failed or infinite score ranks last, and gets no t-test.")
+        return notes
 
     def _grid(self) -> Grid:
         methods, body, foot = self._blocks()
@@ -123,21 +138,24 @@ class PaperTable(Exportable):
         return Grid([(self.title, cells)])
 
     def __repr__(self) -> str:
-        return f"{self._grid()!r}\n{self.legend}".rstrip()
+        return "\n".join([repr(self._grid()), *self.notes])
 
     def _repr_html_(self) -> str:
-        return self._grid()._repr_html_() + escaping.html_note(self.legend)
+        return self._grid()._repr_html_() + "".join(map(escaping.html_note, self.notes))
 
     def _markdown(self) -> str:
         methods, body, foot = self._blocks()
         head = [escaping.markdown(name) for name in [self.title, *methods]]
         table = markdown_table(head, _escaped(body + foot, escaping.markdown, "**%s**"))
-        return f"{table}\n{escaping.markdown(self.legend)}\n" if self.legend else table
+        return table + "".join(f"\n{escaping.markdown(note)}\n" for note in self.notes)
 
     def _latex(self) -> str:
         methods, *blocks = self._blocks()
-        escaped = [_escaped(block, escaping.latex, latex.BOLD) for block in blocks]
-        return latex.tabular(["Data set", *methods], escaped, over=self.title, under=self.legend)
+        escaped = [
+            [[name, *map(latex.signed, cells)] for name, *cells in rows]
+            for rows in (_escaped(block, escaping.latex, latex.BOLD) for block in blocks)
+        ]
+        return latex.tabular(["Data set", *methods], escaped, over=self.title, notes=self.notes)
 
 
 def _escaped(rows: Rows, escape: Callable[[Any], str], bold: str) -> list[list[str]]:

@@ -12,6 +12,7 @@ from ldl_lit.tables import escaping, latex
 from ldl_lit.tables.files import Exportable, markdown_table
 from ldl_lit.tables.grid import Bold, Grid
 from ldl_lit.validation import orientation
+from ldl_lit.validation.scores import distinct_scores
 
 KEYS = ["dataset", "method", "measure"]
 
@@ -40,7 +41,7 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     DataFrame
         One row for each data set, method and measure.
     """
-    values = scores.groupby(KEYS, sort=False)["value"]
+    values = distinct_scores(scores).groupby(KEYS, sort=False)["value"]
     with np.errstate(invalid="ignore"):  # an infinite KL has no standard deviation
         table = values.agg(mean=lambda v: v.to_numpy().mean(), std="std").reset_index()
     table["std"] = table["std"].where(np.isfinite(table["mean"]))
@@ -151,9 +152,9 @@ class ResultTable(Exportable):
 
     def _latex(self) -> str:
         blocks: dict[str, list[list[str]]] = {}
-        for dataset, *cells in self._rows(escaping.latex, latex.BOLD)[1:]:
+        for dataset, method, *cells in self._rows(escaping.latex, latex.BOLD)[1:]:
             block = blocks.setdefault(dataset, [])
-            block.append(["" if block else dataset, *cells])
+            block.append(["" if block else dataset, method, *map(latex.signed, cells)])
         measures = self.summary["measure"].unique()
         headings = [latex.heading(name, self._greater[name]) for name in measures]
         return latex.tabular(["Data set", "Method", *headings], list(blocks.values()))

@@ -4,7 +4,7 @@ from ldl_lit.validation.arrays import Array, Matrix, Seed, check_features, check
 from ldl_lit.validation.decorators import measure, takes_any_table, takes_examples
 from ldl_lit.validation.labels import check_amounts, check_distributions, check_examples, check_pair
 from ldl_lit.validation.outcomes import warn_if_stuck
-from ldl_lit.validation.scores import check_method, has_perfect_value, orientation
+from ldl_lit.validation.scores import check_method, has_perfect_value, orientation, paired_scores
 from ldl_lit.validation.scoring import checked_scorer
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "make_rng",
     "measure",
     "orientation",
+    "paired_scores",
     "takes_any_table",
     "takes_examples",
     "warn_if_stuck",

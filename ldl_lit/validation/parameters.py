@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from inspect import signature
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -43,6 +44,17 @@ def integer(low: int) -> Rule:
 def choice(*options: object) -> Rule:
     """One of a few named options."""
     return Rule(lambda v: v in options, "one of " + ", ".join(map(repr, options)))
+
+
+def takes(function: Any, *arguments: Any, **keywords: Any) -> bool:
+    """Whether `function` can be called so, as far as its signature shows."""
+    try:
+        signature(function).bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    except ValueError:  # compiled functions may have none
+        pass
+    return True
 
 
 FLAG = choice(True, False)

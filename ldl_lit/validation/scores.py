@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+FIT = ["dataset", "method", "split"]
+
 
 def check_method(scores: pd.DataFrame, *names: str) -> None:
     """Raise unless the scores have these methods."""
@@ -10,6 +12,39 @@ def check_method(scores: pd.DataFrame, *names: str) -> None:
     for name in names:
         if name not in methods:
             raise ValueError(f"These scores have no method {name!r}, only {methods}.")
+
+
+def distinct_scores(scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores without the repeats that joining runs makes, as of the training mean."""
+    if scores[["dataset", "method"]].isna().any(axis=None):
+        raise ValueError(
+            "A method or data set has no name. If it was called None or NA and came from a CSV "
+            "file, read that with keep_default_na=False and na_values=['']."
+        )
+    keys = scores.filter([*FIT, "measure"]).assign(value=scores["value"].round(12))
+    return scores[~keys.duplicated().to_numpy()]
+
+
+def paired_scores(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """The rows of one measure: one for each fit, and on the same splits for all methods."""
+    rows = distinct_scores(scores[scores["measure"] == measure])
+    if rows.empty:
+        names = list(scores["measure"].unique())
+        raise ValueError(f"These scores have no measure {measure!r}, only the names {names}.")
+    if "split_key" in rows:
+        kinds = rows.groupby(["dataset", "split"])["split_key"].transform("nunique").to_numpy()
+        if len(mixed := rows[kinds > 1]):
+            raise ValueError(
+                f"The methods were run on different splits of {mixed['dataset'].iloc[0]!r}, so "
+                "they cannot be paired. Give every run the same cv."
+            )
+    if len(twice := rows[rows.duplicated(FIT).to_numpy()]):
+        dataset, method, split = twice[FIT].iloc[0]
+        raise ValueError(
+            f"{method!r} has two different scores on {dataset!r}, split {split}. Runs that are "
+            "joined need the same data and splits, and different names for different methods."
+        )
+    return rows
 
 
 def _stated(rows: pd.DataFrame) -> pd.DataFrame:
