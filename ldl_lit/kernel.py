@@ -52,7 +52,7 @@ def nystroem(distances: Array, among: Array, width: float) -> tuple[Array, Array
 
 # %% ../notebooks/12_kernels.ipynb #b8f5adcc
 def grow_tree(
-    X: Matrix, D: Array, seed: int, leaf: int = 2, share: float = 1 / 3, v: Array | None = None
+    X: Matrix, D: Array, seed: int, leaf: int = 2, share: float = 1.0, v: Array | None = None
 ) -> ExtraTreeRegressor:
     """A tree that tries a `share` of the features at each cut, with `leaf` rows or more a leaf."""
     tree = ExtraTreeRegressor(min_samples_leaf=leaf, max_features=share, random_state=seed)
@@ -81,13 +81,13 @@ def with_intercept(B: Array) -> Array:
 
 
 def kernel_ridge(B: Array, Y: Array, alpha: Array | float) -> tuple[Array, Array]:
-    """The weights a and fitted values S of Y (all n x c). Each row may have its own alpha."""
+    """The weights a and fit S of Y (all n x c), for a B `with_intercept` and 1 or n alphas."""
     a = ((B @ Y).T @ B).T
     return a, Y - (alpha * a.T).T
 
 
 def held_out_misses(B: Array, a: Array, sets: NDArray[np.intp]) -> Array:
-    """For m sets of k row numbers (m x k), the misses of a fit without that set: m x k x c."""
+    """The misses of the fits that each leave out one of the `sets`, for a B `with_intercept`."""
     columns = B.T[sets]
     return np.asarray(np.linalg.solve(columns @ columns.mT, a[sets]), float)
 

@@ -53,11 +53,11 @@ def test_the_forests_kl_is_finite_where_plain_trees_predict_zero():
     assert kl(others, L.ForestLDL().fit(X, D).predict(X)) < 30
 
 
-def test_out_of_bag_predictions_are_no_better_than_fresh_ones():
+def test_out_of_bag_predictions_are_about_as_good_as_fresh_ones():
     X, D = draw(np.random.default_rng(0), 2400)
     model = L.ForestLDL().fit(X[:400], D[:400])
     fresh = -model.score(X[400:], D[400:])
-    assert fresh < kl(D[:400], model.oob_prediction_) < 1.25 * fresh
+    assert kl(D[:400], model.oob_prediction_) == pytest.approx(fresh, rel=0.15)
     assert -model.score(X[:400], D[:400]) < 0.6 * fresh
     assert fresh < kl(D[400:], extra_trees().fit(X[:400], D[:400]).predict(X[400:]))
 
@@ -74,6 +74,14 @@ def test_the_forests_settings_reach_its_trees(planted):
     sizes = [tree.tree_.n_node_samples for tree in model.trees_]
     assert [(size.max(), size.min() >= 7) for size in sizes] == [(50, True)] * 4
     assert model.trees_[0].max_features_ == 4
+
+
+@pytest.mark.parametrize("concentration, leaf", [(1e4, 1), (3, 2)])
+def test_the_forests_choices_follow_the_noise_and_give_the_same_model(concentration, leaf):
+    X, D = draw(np.random.default_rng(0), q=2, concentration=concentration)
+    model = L.ForestLDL().fit(X, D)
+    assert model._choices() == {"min_samples_leaf": leaf, "max_features": 1.0}
+    assert np.array_equal(L.ForestLDL(**model._choices()).fit(X, D).predict(X), model.predict(X))
 
 
 @pytest.mark.parametrize("cls", [L.ForestLDL, L.StackedLDL])
@@ -102,20 +110,26 @@ def test_rows_that_cannot_prove_the_weights_do_not_silence_the_members(lopsided)
     assert ours <= np.mean(members) < 0.15
 
 
+def test_on_many_rows_a_few_folds_find_about_the_same_weights(monkeypatch):
+    data = L.datasets.make_local_correlation(600)
+    by_all = L.StackedLDL().fit(data.data, data.target).weights_
+    monkeypatch.setattr(stacked, "ENOUGH", 200)
+    by_few = L.StackedLDL().fit(data.data, data.target).weights_
+    assert by_few != by_all and by_few == pytest.approx(by_all, abs=0.2)
+
+
 def cluttered_bands(n):
     data = L.datasets.make_local_correlation(n)
     data.data = np.c_[data.data, np.random.default_rng(0).normal(size=(n, 40))]
     return data
 
 
-@pytest.mark.parametrize("enough", [2000, 100])
 @pytest.mark.parametrize(
     "make",
     [L.datasets.make_maxent, L.datasets.make_geng, cluttered_bands],
     ids=lambda f: f.__name__,
 )
-def test_the_pool_keeps_up_with_the_best_of_its_rivals(make, enough, monkeypatch):
-    monkeypatch.setattr(stacked, "ENOUGH", enough)
+def test_the_pool_keeps_up_with_the_best_of_its_rivals(make):
     data = make(2400)
     (X, X_new), (D, D_new) = np.split(data.data, [400]), np.split(data.target, [400])
     ours, *rivals = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,13 @@ from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.pooling import Pool, fit_pool
 from ldl_lit.fitting.storage import for_scikit_learn
 from ldl_lit.kernel import grow_tree
+from ldl_lit.metrics import kl
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
 from ldl_lit.validation.parameters import SHARE, integer
 from ldl_lit.validation.sizes import Limit
+
+FEW_ROWS = 1000  # beyond, leaves of one row cost much memory and seldom gain
+FEW_FEATURES = 100
 
 
 def _for_trees(Z: Matrix) -> Matrix:
@@ -30,6 +34,13 @@ def _left_out(units: Units, rng: np.random.Generator) -> Iterator[Any]:
         yield from units.folds(3, rng)
 
 
+class _Forest(NamedTuple):
+    leaf: int
+    trees: list[Any]
+    pool: Pool
+    out_of_bag: Array
+
+
 class ForestLDL(LDLEstimator):
     """Extremely randomised trees on the degrees, calibrated on the rows that each tree left out.
 
@@ -39,10 +50,12 @@ class ForestLDL(LDLEstimator):
     ----------
     n_estimators : int, default=100
         Number of trees, at least 3.
-    min_samples_leaf : int, default=2
-        Fewest rows in a leaf. A row and its accidental copies count as one.
-    max_features : float, default=1/3
-        The share of the features that are tried at each cut.
+    min_samples_leaf : int or "auto", default="auto"
+        Fewest rows in a leaf. A row and its accidental copies count as one. "auto" is 2, or on up
+        to 1,000 rows whichever of 1 and 2 has the lower out-of-bag KL.
+    max_features : float or "auto", default="auto"
+        The share of the features that are tried at each cut. "auto" is up to 100 of them, but at
+        least a third.
     max_samples : int, default=20000
         Most rows for one tree, which bounds the forest's time and memory.
     random_state : int, Generator, RandomState or None, default=0
@@ -50,6 +63,8 @@ class ForestLDL(LDLEstimator):
 
     Attributes
     ----------
+    min_samples_leaf_, max_features_
+        The settings used. Passed as parameters, they give the same model.
     trees_ : list of ExtraTreeRegressor
         They take standardised features. There are none if the rows are too few to leave any out.
     pool_ : `fitting.pooling.Pool`
@@ -71,8 +86,8 @@ class ForestLDL(LDLEstimator):
 
     _rules = {
         "n_estimators": integer(3),
-        "min_samples_leaf": integer(1),
-        "max_features": SHARE,
+        "min_samples_leaf": integer(1).also("auto"),
+        "max_features": SHARE.also("auto"),
         "max_samples": integer(1),
     }
 
@@ -80,8 +95,8 @@ class ForestLDL(LDLEstimator):
         self,
         n_estimators: int = 100,
         *,
-        min_samples_leaf: int = 2,
-        max_features: float = 1 / 3,
+        min_samples_leaf: int | Literal["auto"] = "auto",
+        max_features: float | Literal["auto"] = "auto",
         max_samples: int = 20_000,
         random_state: Seed = 0,
     ) -> None:
@@ -94,45 +109,48 @@ class ForestLDL(LDLEstimator):
     def _tames(self) -> bool:
         return True
 
+    def _leaf_sizes(self, n: int) -> list[int]:
+        if self.min_samples_leaf == "auto":
+            return [2, 1] if n <= FEW_ROWS else [2]
+        return [self.min_samples_leaf]
+
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
-        leaves = self.n_estimators * min(n, self.max_samples) // self.min_samples_leaf
+        leaves = self.n_estimators * min(n, self.max_samples) // min(self._leaf_sizes(n))
         advice = "Use a ForestLDL with a lower max_samples, or use BFGSLLD."
         return [Limit("leaves times labels", leaves * c, 250_000_000, advice)]
 
     def _cells_per_row(self) -> int:
         return 4 * self.n_labels_
 
-    def _grow(self, Z: Matrix, examples: Examples) -> Array:
-        """Grow the trees, and give each row's average over those that left it out."""
-        D, units, rng = (
-            np.ascontiguousarray(examples.D),
-            examples.units,
-            make_rng(self.random_state),
-        )
+    def _grow(self, Z: Matrix, examples: Examples, leaf: int, seed: int) -> _Forest:
+        D, units = np.ascontiguousarray(examples.D), examples.units
+        if units.too_few:
+            constant = Pool(examples.mean, np.zeros(1))
+            return _Forest(leaf, [], constant, constant.apply([D]))
         first_copies = np.unique(units.copies, return_index=True)[1]
-        v = np.bincount(units.copies, examples.weights / examples.weights.mean())
+        v = np.bincount(units.copies, examples.weights / examples.weights.mean())[units.copies]
         totals, counts = np.zeros(D.shape), np.zeros((len(D), 1))
-        settings = self.min_samples_leaf, float(self.max_features)
+        rng, trees = np.random.default_rng(seed), []
         for held in islice(_left_out(units, rng), self.n_estimators):
             drawn = rng.permutation(first_copies[~held[first_copies]])[: self.max_samples]
-            seed = int(rng.integers(2**31))
-            tree = grow_tree(Z[drawn], D[drawn], seed, *settings, v[units.copies[drawn]])
-            totals[held] += tree.predict(Z[held], check_input=False)
+            cuts = int(rng.integers(2**31))
+            trees.append(grow_tree(Z[drawn], D[drawn], cuts, leaf, self.max_features_, v[drawn]))
+            totals[held] += trees[-1].predict(Z[held], check_input=False)
             counts[held] += 1
-            self.trees_.append(tree)
-        return totals / counts
+        average, judged = totals / counts, units.sample(enough=20_000)
+        pool = fit_pool([average[judged]], examples, judged, unproven=0.0)
+        return _Forest(leaf, trees, pool, pool.apply([average]))
 
     def _learn(self, examples: Examples) -> None:
-        design, n = Design(examples.X, examples.weights), len(examples.D)
+        D, weights = examples.D, examples.weights
+        design = Design(examples.X, weights)
         self.shift_, self.scale_ = design.shift, design.scale
-        self.trees_: list[Any] = []
-        if examples.units.too_few:
-            self.pool_, average = Pool(examples.mean, np.zeros(1)), np.tile(examples.mean, (n, 1))
-        else:
-            average = self._grow(_for_trees(design.Z[:, :-1]), examples)
-            judged = examples.units.sample(enough=20_000)
-            self.pool_ = fit_pool([average[judged]], examples, judged, unproven=0.0)
-        self.oob_prediction_ = self.pool_.apply([average])
+        affordable = min(max(FEW_FEATURES / design.q, 1 / 3), 1)
+        self.max_features_ = float(affordable if self.max_features == "auto" else self.max_features)
+        Z, seed = _for_trees(design.Z[:, :-1]), int(make_rng(self.random_state).integers(2**31))
+        forests = (self._grow(Z, examples, leaf, seed) for leaf in self._leaf_sizes(len(D)))
+        best = min(forests, key=lambda forest: kl(D, forest.out_of_bag, sample_weight=weights))
+        self.min_samples_leaf_, self.trees_, self.pool_, self.oob_prediction_ = best
         shares = sum((tree.feature_importances_ for tree in self.trees_), np.zeros(design.q))
         self.feature_importances_ = shares / (shares.sum() or 1)
 

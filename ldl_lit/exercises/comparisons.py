@@ -176,7 +176,10 @@ EXERCISES = {
         traps={
             "Sum the squared errors over the rows; do not average them.": lambda x, D, threshold: (
                 _cut_gain(x, D, threshold) / len(x)
-            )
+            ),
+            "The gain is the error before, less the error after.": lambda x, D, threshold: (
+                -_cut_gain(x, D, threshold)
+            ),
         },
         edges={
             "A cut with an empty side gains nothing.": (np.array([1.0, 2.0]), np.eye(2), 0.0),
@@ -189,6 +192,9 @@ EXERCISES = {
         traps={
             "Raise each member's ratio to the mean to its power, and multiply by the mean.": (
                 lambda p1, p2, omega1, omega2, mean: _pool_of_two(p1, p2, omega1, omega2, 1.0)
+            ),
+            "The degrees must sum to 1.": lambda p1, p2, omega1, omega2, mean: (
+                mean ** (1 - omega1 - omega2) * p1**omega1 * p2**omega2
             ),
         },
     ),
