@@ -199,6 +199,7 @@ def outcomes(
     return table
 
 
+# %% ../notebooks/13_comparing_methods.ipynb #bbc84459
 def win_tie_loss(
     scores: pd.DataFrame, method: str, measure: str = "kl", alpha: float = 0.05
 ) -> pd.DataFrame:

@@ -89,7 +89,8 @@ def test_held_out_errors_are_those_of_real_refits(planted, groups):
 
 
 def test_every_row_is_a_landmark_where_that_is_affordable():
-    assert [KernelMaxEnt()._n_landmarks(n) for n in (30, 5000, 5001)] == [30, 5000, 1000]
+    sizes = [(30, 3), (3000, 3), (3001, 3), (3000, 500)]
+    assert [KernelMaxEnt()._n_landmarks(*size) for size in sizes] == [30, 3000, 1000, 1000]
     data = datasets.make_local_correlation(1100)
     model = KernelMaxEnt().fit(data.data, data.target)
     again = KernelMaxEnt(**model._choices(), random_state=1).fit(data.data, data.target)

@@ -20,7 +20,8 @@ from ldl_lit.validation.parameters import choice, integer, number
 from ldl_lit.validation.sizes import Limit
 
 AFFORDABLE = 10**8  # rows times landmarks
-ALL_ROWS = 5000  # up to here, every row as a landmark is about as quick as 1,000 of them
+ALL_ROWS = 3000  # up to here, every row as a landmark is about as quick as 1,000 of them
+MOST_WEIGHTS = 1_000_000
 NO_RIDGE = 1e-9  # the fit on all rows solves with K + alpha I, which a weaker one leaves singular
 
 
@@ -35,8 +36,9 @@ class KernelMaxEnt(LDLEstimator):
     l2 : float or "auto", default="auto"
         Weight of the ridge. Each "auto" is chosen on the training rows.
     n_components : int or "auto", default="auto"
-        Most landmarks, M. Memory is about 16 n M bytes. "auto" is every row up to 5,000 rows,
-        and otherwise 1,000. Beyond 100,000 rows it is as many as fit into 1.6 GB, but at least 50.
+        Most landmarks, M. Memory is 16 to 50 n M bytes. "auto" is every row, up to 3,000
+        rows and a million for n c, and otherwise 1,000. Beyond 100,000 rows it is as many as fit
+        into 1.6 GB, but at least 50.
     max_iter : int, default=10000
         Most iterations. Reaching it gives a ConvergenceWarning.
     random_state : int, Generator, RandomState or None, default=0
@@ -79,20 +81,21 @@ class KernelMaxEnt(LDLEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def _n_landmarks(self, n: int) -> int:
+    def _n_landmarks(self, n: int, c: int) -> int:
         if self.n_components == "auto":
-            return n if n <= ALL_ROWS else min(max(AFFORDABLE // n, 50), 1000)
+            all_rows = n <= ALL_ROWS and n * c <= MOST_WEIGHTS
+            return n if all_rows else min(max(AFFORDABLE // n, 50), 1000, n)
         return min(self.n_components, n)
 
     def _tames(self) -> bool:
         return True
 
     def _limits(self, n: int, q: int, c: int) -> list[Limit]:
-        M, advice = self._n_landmarks(n), "Lower n_components, or use BFGSLLD."
+        M, advice = self._n_landmarks(n, c), "Lower n_components, or use BFGSLLD."
         return [
             Limit("landmarks", M, 6000, advice),
             Limit("rows times landmarks", n * M, 3 * AFFORDABLE, advice),
-            Limit("labels times landmarks", c * M, 1_000_000, advice),
+            Limit("labels times landmarks", c * M, MOST_WEIGHTS, advice),
         ]
 
     def _cells_per_row(self) -> int:
@@ -155,7 +158,7 @@ class KernelMaxEnt(LDLEstimator):
         inputs, n = Design(examples.X, examples.weights), len(examples.D)
         self.shift_, self.scale_ = inputs.shift, inputs.scale
         Z = inputs.Z[:, :-1]
-        self.n_components_ = self._n_landmarks(n)
+        self.n_components_ = self._n_landmarks(n, self.n_labels_)
         order = make_rng(self.random_state).permutation(n)
         self.landmarks_ = Z if self.n_components_ == n else Z[order[: self.n_components_]]
         has_ridge = self.l2 == "auto" or self.l2 > NO_RIDGE * examples.weights.mean()

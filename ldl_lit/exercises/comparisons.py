@@ -183,6 +183,7 @@ EXERCISES = {
         },
         edges={
             "A cut with an empty side gains nothing.": (np.array([1.0, 2.0]), np.eye(2), 0.0),
+            "Either side can be the empty one.": (np.array([1.0, 2.0]), np.eye(2), 3.0),
             "A row at the threshold is not below it.": (np.array([1.0, 2.0]), np.eye(2), 2.0),
         },
     ),
