@@ -1,6 +1,5 @@
 """The experiments of chapter 14: who takes part, what is claimed, and what is reproduced."""
 
-from ldl_lit.estimators.recipe import Recipe
 from ldl_lit.replication.accounting import ledger, ledger_table, published_rows
 from ldl_lit.replication.entrants import (
     SWEPT,
@@ -19,7 +18,6 @@ __all__ = [
     "MARGIN",
     "SWEPT",
     "Claim",
-    "Recipe",
     "Study",
     "claims",
     "claims_table",
