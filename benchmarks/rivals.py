@@ -3,7 +3,6 @@
 It runs in the peers' environment, which has both packages.
 """
 
-import os
 import subprocess
 import sys
 from functools import partial
@@ -15,8 +14,9 @@ import pandas as pd
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.worker import ONE_THREAD
+from benchmarks.worker import ENVIRONMENT
 from ldl_lit import LDLLRR, Recipe, StackedLDL, compare, replication
+from ldl_lit.tables import summarize
 
 THEIRS = ["LDSVR", "LDL_LRR", "LDL_DPA"]
 SETS = ["Yeast_alpha", "Yeast_cold", "SJAFFE", "SBU_3DFE", "Natural_Scene", "emotion6", "SCUT_FBP"]
@@ -38,14 +38,13 @@ def _scores() -> pd.DataFrame:
 
 def rivals(python: str) -> pd.DataFrame:
     """Mean test errors and the median fit time on `compare`'s default splits."""
-    env = os.environ | ONE_THREAD | {"KERAS_BACKEND": "torch"}
     with TemporaryDirectory() as scratch:
         result = Path(scratch) / "scores.csv"
-        subprocess.run([python, "-m", "benchmarks.rivals", result], env=env, check=True)
+        subprocess.run([python, "-m", "benchmarks.rivals", result], env=ENVIRONMENT, check=True)
         scores = pd.read_csv(result)
     fits = scores.groupby(["dataset", "method"], sort=False)
-    means = scores.groupby(["dataset", "method", "measure"])["value"].agg(lambda v: v.values.mean())
-    return fits["fit_time"].median().to_frame("seconds").join(means.unstack()).reset_index()
+    means = summarize(scores).pivot(index=["dataset", "method"], columns="measure", values="mean")
+    return fits["fit_time"].median().to_frame("seconds").join(means).reset_index()
 
 
 if __name__ == "__main__":

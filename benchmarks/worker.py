@@ -18,6 +18,7 @@ from scipy import sparse
 from scipy.special import rel_entr
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+ENVIRONMENT = environ | ONE_THREAD | {"KERAS_BACKEND": "torch"}
 
 
 class Logistic:
@@ -85,9 +86,8 @@ class Worker(subprocess.Popen):
     """The driver's handle on a worker."""
 
     def __init__(self, name: str, folder: Path, python: str = sys.executable) -> None:
-        env = environ | ONE_THREAD | {"KERAS_BACKEND": "torch"}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        super().__init__([python, __file__, name, folder], env=env, text=True, **pipes)
+        super().__init__([python, __file__, name, folder], env=ENVIRONMENT, text=True, **pipes)
 
     def fit(self) -> dict[str, float]:
         """Fit once."""

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ldl_lit.metrics import MEASURES, SIMILARITIES, get_scorer
-from ldl_lit.validation import Array, Matrix, check_pair, checked_scorer
+from ldl_lit.validation import Array, Matrix, check_pair, check_weights, checked_scorer
+from ldl_lit.validation.decorators import mean_of_rows
 from ldl_lit.validation.parameters import FLAG, Rule, takes
 
 FINITE = Rule(lambda v: isinstance(v, int | float | np.number) and np.isfinite(v), "a number")
@@ -78,20 +79,21 @@ class Measure:
         D, P = check_pair(d_true, d_pred)
         values = np.asarray(self.function(D.copy(), P.copy()), dtype=float)
         if values.shape == (len(D),):
-            weights = np.ones(len(D)) if sample_weight is None else sample_weight
-            values = np.average(values[weights > 0], weights=weights[weights > 0])
+            value = mean_of_rows(values, check_weights(sample_weight, len(D)))
         elif values.shape != ():
             raise ValueError(
                 f"It must give one number, or one for each of the {len(D)} rows, "
                 f"but gave the shape {values.shape}."
             )
-        elif sample_weight is not None:
-            if not takes(self.function, D, P, sample_weight=sample_weight):
-                raise TypeError("With weights, give a value for each row, or take sample_weight.")
-            values = self.function(D.copy(), P.copy(), sample_weight=sample_weight)
-        if np.isnan(values):
+        elif sample_weight is None:
+            value = float(values)
+        elif takes(self.function, D, P, sample_weight=sample_weight):
+            value = float(self.function(D.copy(), P.copy(), sample_weight=sample_weight))
+        else:
+            raise TypeError("With weights, give a value for each row, or take sample_weight.")
+        if np.isnan(value):
             raise ValueError("It gave NaN.")
-        return float(values)
+        return value
 
     def perfect_beside(self, values: Sequence[float]) -> float:
         """The best possible value, or NaN if it is unknown or one of these values is better."""

@@ -51,6 +51,12 @@ def takes_any_table(formula: Callable[[Array], Array]) -> Callable[[Matrix], Mat
     return _named_after(formula, checked)
 
 
+def mean_of_rows(values: Array, weights: Array) -> float:
+    """The weighted mean of a measure's values."""
+    used = weights > 0  # 0 times an infinite KL would be NaN
+    return float(np.average(values[used], weights=weights[used]))
+
+
 def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
     """Check the input of a formula that gives one value for each row, and average its result."""
 
@@ -79,8 +85,7 @@ def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
         if len(values) > 1:
             check_same_rows(d_true=d_true, d_pred=d_pred, sample_weight=sample_weight)
         weights = check_weights(sample_weight, len(values))
-        used = weights > 0  # 0 times an infinite KL would be NaN
-        return values if per_row else float(np.average(values[used], weights=weights[used]))
+        return values if per_row else mean_of_rows(values, weights)
 
     return _named_after(formula, checked)
 
