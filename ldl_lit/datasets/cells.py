@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -16,14 +17,28 @@ SPACED = re.compile(GROUPED.replace("MARK", r"\s") + r"([.,]\d+)?")  # 1 234
 TRUTH = {"true": 1.0, "false": 0.0}
 
 
+def are_numbers(table: pd.DataFrame) -> Any:
+    """A mask of the columns whose type is a number's."""
+    dtypes = table.dtypes.tolist()
+    verdicts = {dtype: pd.api.types.is_numeric_dtype(dtype) for dtype in set(dtypes)}
+    return np.array([verdicts[dtype] for dtype in dtypes], dtype=bool)
+
+
 def _one_line(cell: Any) -> str:
     return cell.replace("\n", " ") if isinstance(cell, str) else ""
+
+
+def _joined(column: Any) -> str:
+    with suppress(TypeError):  # some cells are no text
+        if (text := "\n".join(column)).count("\n") < len(column):
+            return text
+    return "\n".join(map(_one_line, column))
 
 
 def joined_text(cells: pd.DataFrame) -> list[str]:
     """For each column that may hold text, a line for each cell."""
     columns = cells.select_dtypes(exclude=["number", "bool"]).to_numpy(dtype=object).T
-    return ["\n".join(map(_one_line, column)) for column in columns]
+    return [_joined(column.tolist()) for column in columns]
 
 
 def _evidence(columns: list[str], mark: str) -> Any:
@@ -37,11 +52,13 @@ def _evidence(columns: list[str], mark: str) -> Any:
 
 def _votes_in_thousands(votes: pd.DataFrame) -> list[str]:
     """Votes such as 1.234, if all others are whole numbers and some of them are not small."""
-    text = "\n".join(map(str, votes.to_numpy().ravel()))
-    pointed = re.findall(r"(?m)^.*\.(?!0$).*$", text)
     grouped = re.compile(GROUPED.replace("MARK", "[.]"))
-    in_doubt = all(map(grouped.fullmatch, pointed)) and re.search(r"(?m)^\d{2,3}(\.0)?$", text)
-    return pointed if in_doubt else []
+    for rows in (votes.iloc[:100], votes):  # the first rows mostly settle it
+        text = "\n".join(map(str, pd.unique(rows.to_numpy().ravel("K"))))
+        pointed = re.findall(r"(?m)^.*\.(?!0$).*$", text)
+        if not all(map(grouped.fullmatch, pointed)):
+            return []
+    return pointed if re.search(r"(?m)^\d{2,3}(\.0)?$", text) else []
 
 
 def decimal_mark(cells: pd.DataFrame, labels: list[Any], sep: str | None) -> tuple[str, bool]:
@@ -101,31 +118,49 @@ def refuse(cells: pd.DataFrame, bad: Any, problem: str) -> None:
         raise ValueError(f"{place} {holds}, {problem}{hint}")
 
 
+def _distinct(column: Any) -> tuple[Any, Any]:
+    """Each cell's number among the distinct cells, and those."""
+    if pd.api.types.infer_dtype(column, skipna=False) == "string":
+        return pd.factorize(column)
+    return np.arange(len(column)), column
+
+
 class Cells:
     """The `raw` cells, their `values` as numbers or NaN, and masks of `gaps` and `not_numbers`."""
 
     def __init__(self, raw: pd.DataFrame, mark: str, proven: bool) -> None:
         self.raw = raw
-        self._typed = ~raw.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
-        self._cells = raw.loc[:, self._typed].to_numpy(dtype=object)
-        values = np.empty(raw.shape)
-        values[:, ~self._typed] = raw.loc[:, ~self._typed].to_numpy(dtype=float, na_value=np.nan)
-        values[:, self._typed] = np.frompyfunc(_parser(mark, proven), 1, 1)(self._cells)
-        self.values = pd.DataFrame(values, raw.index, raw.columns)
-        unread = np.isnan(values)
-        self.gaps = raw.isna().to_numpy() | self.matching(GAPS.__contains__, unread)
-        self.not_numbers = ~np.isfinite(values) & ~self.gaps
-        refuse(raw, self.matching(ERROR.match, unread), "a spreadsheet's error. Mend or clear it.")
+        typed = ~are_numbers(raw)
+        columns = raw.loc[:, typed].to_numpy(dtype=object).T
+        self._typed = dict(zip(np.flatnonzero(typed), map(_distinct, columns), strict=True))
+        values = numbers = raw.loc[:, ~typed].to_numpy(dtype=float, na_value=np.nan)
+        if self._typed:
+            values, parse = np.empty(raw.shape, order="F"), _parser(mark, proven)
+            values[:, ~typed] = numbers
+            for k, (codes, cells) in self._typed.items():
+                values[:, k] = np.fromiter(map(parse, cells), float)[codes]
+        self.values = pd.DataFrame(values, raw.index, raw.columns, copy=False)
+        self.gaps = self.not_numbers = ~np.isfinite(values)
+        if self.gaps.any():
+            unread = np.isnan(values)
+            self.gaps = raw.isna().to_numpy() | self.matching(GAPS.__contains__, unread)
+            self.not_numbers = self.not_numbers & ~self.gaps
+            errors = self.matching(ERROR.match, unread)
+            refuse(raw, errors, "a spreadsheet's error. Mend or clear it.")
 
     def matching(self, test: Callable[[str], Any], among: Any = True) -> Any:
         """A mask of the cells that are text and pass the test, `among` those of another mask."""
-        mask = np.broadcast_to(among & self._typed, self.raw.shape).copy()
-        cells = self._cells[mask[:, self._typed]]
-        mask[mask] = [isinstance(cell, str) and bool(test(cell)) for cell in cells]
+        mask, among = np.zeros(self.raw.shape, bool, "F"), np.broadcast_to(among, self.raw.shape)
+        for k, (codes, cells) in self._typed.items():
+            passes = np.zeros(len(cells), bool)
+            passes[codes[among[:, k]]] = True
+            passes[passes] = [isinstance(cell, str) and bool(test(cell)) for cell in cells[passes]]
+            mask[:, k] = passes[codes] & among[:, k]
         return mask
 
     def refuse_bare_percentages(self, axis: int | None, among: Any = True) -> None:
         """Along this axis, 25 beside 75% is more likely 25% than 2500%."""
         percent = self.matching(lambda cell: cell.endswith("%"), among)
-        bare = percent.any(axis=axis) & ~percent & (self.values.abs() > 0)
-        refuse(self.raw, bare, "which has no % sign although its neighbours do.")
+        if percent.any():
+            bare = percent.any(axis=axis) & ~percent & (self.values.abs() > 0)
+            refuse(self.raw, bare, "which has no % sign although its neighbours do.")

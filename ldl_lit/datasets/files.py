@@ -1,6 +1,8 @@
 """`read_dataset`: users' own files."""
 
+import csv
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +12,10 @@ import pandas as pd
 from sklearn.utils import Bunch
 
 from ldl_lit.datasets.bunch import bundle
-from ldl_lit.datasets.columns import split_table
+from ldl_lit.datasets.columns import Wishes, split_table
 from ldl_lit.datasets.matrices import matrix_arrays
-from ldl_lit.datasets.sheets import PER_VOTE, read_text_table, read_workbook_table, through_pandas
+from ldl_lit.datasets.sheets import PER_VOTE, read_workbook_table, through_pandas
+from ldl_lit.datasets.texts import TextFile
 from ldl_lit.distributions import normalize
 from ldl_lit.validation import Matrix
 from ldl_lit.validation.parameters import choice
@@ -28,26 +31,35 @@ def _listed(names: Any) -> list[str]:
     return list(map(str, names if np.iterable(names) and not isinstance(names, str) else [names]))
 
 
-def _table(
-    source: Any, labels: list[str], sheet: str | None, encoding: str
-) -> tuple[pd.DataFrame, str | None]:
-    """The cells, and their separator: empty for a workbook, and None for a DataFrame."""
-    if len(labels) < 2:
-        raise ValueError(
-            f"name at least two label columns, as in labels=['joy', 'fear']. {PER_VOTE}"
-        )
-    if isinstance(source, pd.DataFrame):
-        return source, None
+def _unreadable(source: Path) -> ValueError:
     kind = source.suffix.lower()
-    if kind in (".xlsx", ".xlsm"):
-        return read_workbook_table(source, labels, sheet), ""
-    if kind in (".csv", ".tsv", ".txt"):
-        return read_text_table(source, labels, encoding)
     route = through_pandas(source, sep=None, engine="python")
     if kind in PANDAS_READERS:
         lines = {"lines": True} if kind == ".jsonl" else {}
         route = through_pandas(source, PANDAS_READERS[kind], **lines)
-    raise ValueError(f"only csv, tsv, txt, xlsx, npz and mat are read. If it is a table, {route}")
+    return ValueError(f"only csv, tsv, txt, xlsx, npz and mat are read. If it is a table, {route}")
+
+
+def _read_table(
+    source: Path | pd.DataFrame, wishes: Wishes, sheet: str | None, encoding: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The features and the label amounts."""
+    if len(wishes.labels) < 2:
+        raise ValueError(
+            f"name at least two label columns, as in labels=['joy', 'fear']. {PER_VOTE}"
+        )
+    if isinstance(source, pd.DataFrame):
+        return split_table(source, None, wishes)
+    if source.suffix.lower() in (".xlsx", ".xlsm"):
+        return split_table(read_workbook_table(source, wishes.labels, sheet), "", wishes)
+    if source.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        raise _unreadable(source)
+    file = TextFile(source, wishes.labels, encoding)
+    with suppress(ValueError, csv.Error):  # an error must quote the cell as it was typed
+        table = file.with_numbers(wishes.index, wishes.as_frame, wishes.decimal)
+        if table is not None:
+            return split_table(table, file.sep, wishes)
+    return split_table(file.as_typed(), file.sep, wishes)
 
 
 def _bunch(
@@ -61,13 +73,15 @@ def _bunch(
             f"{len(empty)} of {len(voted)} rows have no votes ({amounts.index.name or 'row'} "
             f'{listed}). Pass unlabelled="keep" to get them apart, for prediction.'
         )
-    votes = amounts[voted]
-    D, totals = normalize(votes) if len(votes) else votes, votes.sum(axis=1).rename("total")
+    rows = slice(None) if voted.all() else voted
+    votes = amounts[rows]
+    D = normalize(votes) if len(votes) else votes
+    totals = pd.Series(votes.to_numpy().sum(axis=1), votes.index, name="total")
     if not as_frame:
         X = np.array(X, order="C") if isinstance(X, pd.DataFrame) else X
         D, totals = np.array(D, order="C"), np.array(totals)
     extras = {"unlabelled": X[~voted]} if keep else {}
-    return bundle(name, X[voted], D, names, list(amounts), totals=totals, **extras)
+    return bundle(name, X[rows], D, names, list(amounts), totals=totals, **extras)
 
 
 def read_dataset(
@@ -128,9 +142,9 @@ def read_dataset(
                 file, wanted or ["labels"], _listed(features) or ["features"], as_frame, trust
             )
         else:
-            table, sep = _table(source, wanted, sheet, encoding)
-            chosen, ids = None if features is None else _listed(features), _listed(index)
-            X, amounts = split_table(table, sep, wanted, chosen, ids, as_frame, decimal, trust)
+            chosen = None if features is None else _listed(features)
+            wishes = Wishes(wanted, chosen, _listed(index), as_frame, decimal, trust)
+            X, amounts = _read_table(source, wishes, sheet, encoding)
             names = list(X.columns)
         return _bunch(file.stem, X, names, amounts, as_frame, unlabelled == "keep")
     except ValueError as error:

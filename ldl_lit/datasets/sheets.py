@@ -1,9 +1,8 @@
-"""Find the table in a text file or workbook: it starts at the row that names the labels."""
+"""Find the table among rows of cells: it starts at the row that names the labels."""
 
-import csv
 import re
 import unicodedata
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -28,28 +27,47 @@ def through_pandas(path: Path, kind: str = "csv", **options: Any) -> str:
     return f"pass pd.read_{kind}({', '.join(arguments)}) in place of the path."
 
 
-def _missing(row: list[Any], labels: list[str]) -> list[str]:
+def missing_labels(row: list[Any], labels: list[str]) -> list[str]:
     headings = set(map(key, row))
     return [label for label in labels if key(label) not in headings]
 
 
-def _no_header(rows: Rows, labels: list[str], advice: str = "") -> ValueError:
-    nearest = min(rows, key=lambda row: (len(_missing(row, labels)), -len(row)), default=[])
+def no_header(rows: Rows, labels: list[str], advice: str = "") -> ValueError:
+    nearest = min(rows, key=lambda row: (len(missing_labels(row, labels)), -len(row)), default=[])
     return ValueError(
-        f"no row names the label columns {_missing(nearest, labels)}. The likeliest header is "
-        f"{[str(cell)[:40] for cell in nearest[:30]]}. {PER_VOTE if nearest[1:] else advice}"
+        f"no row names the label columns {missing_labels(nearest, labels)}. The likeliest header "
+        f"is {[str(cell)[:40] for cell in nearest[:30]]}. {PER_VOTE if nearest[1:] else advice}"
     )
 
 
-def _under_header(rows: Rows, above: Rows, labels: list[str]) -> pd.DataFrame:
-    """The rows below the first, numbered as a spreadsheet would, without empty rows or columns."""
-    width, first = max(map(len, rows)), len(above) + 1
+def _cells(rows: Rows) -> pd.DataFrame:
+    width = max(map(len, rows))
     cells = [[c.strip() if isinstance(c, str) else c for c in row] for row in rows]
-    padded = [row + [""] * (width - len(row)) for row in cells]
-    table = pd.DataFrame(padded, range(first, first + len(rows)), dtype=object)
-    filled = table.to_numpy() != ""
-    table = table.loc[filled.any(axis=1), filled.any(axis=0)]
-    headings = [str(cell) or f"Unnamed: {k}" for k, cell in table.iloc[0].items()]
+    return pd.DataFrame([row + [""] * (width - len(row)) for row in cells], dtype=object)
+
+
+def _without_empty(header: list[Any], body: pd.DataFrame) -> pd.DataFrame:
+    """The body under its headings, without its empty rows and unnamed empty columns."""
+    filled, text = np.ones(body.shape, dtype=bool, order="F"), (body.dtypes == "object").to_numpy()
+    filled[:, text] = body.loc[:, text].to_numpy() != ""
+    headings = [str(cell) or f"Unnamed: {k}" for k, cell in enumerate(header)]
+    used = filled.any(axis=0) | [cell != "" for cell in header]
+    return body.set_axis(headings, axis=1).loc[filled.any(axis=1), used]
+
+
+def from_rows(rows: Rows, above: Rows, labels: list[str]) -> pd.DataFrame:
+    cells = _cells(rows)
+    return under_header(cells.iloc[0].tolist(), cells.iloc[1:], above, labels)
+
+
+def under_header(
+    header: list[Any], body: pd.DataFrame, above: Rows, labels: list[str]
+) -> pd.DataFrame:
+    """The table, with its rows numbered as a spreadsheet would."""
+    first = len(above) + 1
+    numbers = pd.RangeIndex(first + 1, first + 1 + len(body), name="row")
+    table = _without_empty(header, body.set_axis(numbers))
+    headings = table.columns.tolist()
     numeric = [name for name in headings if re.fullmatch(r"[-+]?[\d.,]+", name)]
     a_scale = all(map(str.isdigit, numeric)) and set(np.diff(list(map(int, numeric)))) <= {1, -1}
     like_data = len(numeric) == len(headings) or (len(numeric) > len(labels) and not a_scale)
@@ -59,68 +77,7 @@ def _under_header(rows: Rows, above: Rows, labels: list[str]) -> pd.DataFrame:
             f"row {first} has {labels}, but looks like an example and not a header. Read the "
             "file with pandas, with header=None if it has no header, and pass the DataFrame."
         )
-    return table.iloc[1:].set_axis(headings, axis=1).rename_axis("row")
-
-
-def _could_be_rows(lines: list[str], sep: str, places: list[int]) -> bool:
-    """Whether two of these lines, read without quotes, have votes in the labels' places."""
-    rows = [row for line in lines if len(row := line.split(sep)) > max(places)]
-    return sum(all(re.fullmatch(r'[\d.,%"\s]*', row[k]) for k in places) for row in rows) > 1
-
-
-def _records(path: Path, lines: list[str], labels: list[str], **form: Any) -> Rows:
-    """The rows from the header on. `form` has pandas' `sep`, `skiprows` and `encoding`."""
-    sep, lines = form["sep"], lines[form["skiprows"] :]
-    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-    rows = [header := next(reader)]
-    places = [k for k, name in enumerate(header) if key(name) in map(key, labels)]
-    start = reader.line_num
-    with suppress(csv.Error):  # a field without end
-        for row in reader:
-            spanned = lines[start : reader.line_num]
-            if len(spanned) > 1 and _could_be_rows(spanned, sep, places):
-                break
-            if "".join(row[len(header) :]).strip():
-                advice = f" If every row starts with a name, {through_pandas(path, **form)}"
-                raise ValueError(
-                    f"row {form['skiprows'] + len(rows) + 1} has {len(row)} cells, but the header "
-                    f"has {len(header)}.{advice if len(rows) == 1 else ''}"
-                )
-            rows.append(row)
-            start = reader.line_num
-        else:
-            return rows
-    raise ValueError(
-        f"a quotation mark in row {form['skiprows'] + len(rows) + 1} seems to swallow later rows. "
-        f"If quotation marks are just text, {through_pandas(path, **form, quoting=3)} "
-        "If the cell is meant to be so long, do the same without quoting=3."
-    )
-
-
-def read_text_table(path: Path, labels: list[str], encoding: str) -> tuple[pd.DataFrame, str]:
-    """The table of a CSV or TSV file, and the separator that its header uses."""
-    try:
-        with path.open(encoding=encoding) as file:
-            lines = [line.removeprefix("\ufeff") for line in file]
-    except (UnicodeError, LookupError):
-        lines = ["\0"]
-    if any("\0" in line for line in lines):
-        raise ValueError(
-            f"this is not {encoding} text. Save it as 'CSV UTF-8', or pass its encoding, such as "
-            "encoding='cp1252' or encoding='utf-16'."
-        )
-    tried: dict[str, Rows] = {sep: [] for sep in ",;\t|"}
-    for number, line in enumerate(lines[:100]):
-        for sep, above in tried.items():
-            row, ahead = [line], lines[number : number + 100]
-            with suppress(csv.Error):  # with the wrong separator, a long line is one huge field
-                row = next(csv.reader(ahead, delimiter=sep, skipinitialspace=True))
-            if not _missing(row, labels):
-                rows = _records(path, lines, labels, sep=sep, skiprows=number, encoding=encoding)
-                return _under_header(rows, above, labels), sep
-            above.append(row)
-    spaces = "If spaces separate the cells, " + through_pandas(path, sep=r"\s+", encoding=encoding)
-    raise _no_header(sum(tried.values(), []), labels, spaces)
+    return table
 
 
 def read_workbook_table(path: Path, labels: list[str], sheet: str | None) -> pd.DataFrame:
@@ -140,11 +97,11 @@ def read_workbook_table(path: Path, labels: list[str], sheet: str | None) -> pd.
     tops = {name: rows[:100] for name, rows in grids.items() if sheet in (None, name)}
     headers: dict[str, int] = {}
     for name, rows in tops.items():
-        for k in (k for k, row in enumerate(rows) if not _missing(row, labels)):
+        for k in (k for k, row in enumerate(rows) if not missing_labels(row, labels)):
             headers.setdefault(name, k)
     if len(headers) > 1:
         raise ValueError(f"the sheets {list(headers)} all have these labels. Choose with sheet=.")
     if not headers:
-        raise _no_header(sum(tops.values(), []), labels)
+        raise no_header(sum(tops.values(), []), labels)
     name, k = headers.popitem()
-    return _under_header(grids[name][k:], grids[name][:k], labels)
+    return from_rows(grids[name][k:], grids[name][:k], labels)

@@ -13,6 +13,7 @@ ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|idx|index|uid|key)([\W_]|$)|^(row|no\.?|nr|#)$)|[a-z]I[dD]$|^Unnamed: "
 )
 SUM_WORD = re.compile(r"\b(totals?|sum)\b")
+ENOUGH_ROWS = 2000  # to see what holds in nine rows of ten
 WAY_ROUND = "If it is as it should be, pass trust=True."
 
 
@@ -48,8 +49,12 @@ def refuse_totals(table: pd.DataFrame, amounts: Array, X: Array) -> None:
     for text in map(str.lower, joined_text(table)):
         if len(table) > 2 and any(word in text for word in ["total", "sum", "average", "mean"]):
             rows += _named_totals([cell.strip(" :") for cell in text.split("\n")], amounts)
-    for row in np.flatnonzero(np.isclose(2 * amounts, amounts.sum(axis=0)).all(axis=1)):
-        features_too = X[row].any() and np.allclose(2 * X[row], X.sum(axis=0))
+    whole = amounts.sum(axis=0)
+    for row in np.flatnonzero(2 * amounts[:, whole.argmax()] > 0.99 * whole.max()):
+        if not np.allclose(2 * amounts[row], whole):
+            continue
+        known = X[:, ~np.isnan(X).any(axis=0)]
+        features_too = known[row].any() and np.allclose(2 * known[row], known.sum(axis=0))
         if amounts.any(axis=1).sum() > 3 and (features_too or amounts[row].sum() >= 20):
             rows.append(int(row))
     if rows:
@@ -61,7 +66,7 @@ def refuse_odd_share(amounts: Array, rows: Any) -> None:
     """Among shares or percentages, a row that is far from the whole is a typing mistake."""
     sums = amounts.sum(axis=1)
     sums, rows = sums[sums > 0], rows[sums > 0]
-    for whole in [1, 100] if np.any(amounts % 1) else [100]:
+    for whole in [1, 100] if np.any(amounts != np.rint(amounts)) else [100]:
         miss = np.abs(sums / whole - 1)
         if np.any(miss > 0.101) and np.mean(miss < 0.021) >= 2 / 3:
             k = np.argmax(miss > 0.101)
@@ -73,7 +78,8 @@ def refuse_odd_share(amounts: Array, rows: Any) -> None:
 
 def refuse_forgotten_label(amounts: Array, features: pd.DataFrame) -> None:
     """A share that is left among the features would give the answer away."""
-    voted = amounts.any(axis=1)
+    voted = np.flatnonzero(amounts.any(axis=1))
+    voted = voted[:: 1 + len(voted) // ENOUGH_ROWS]
     sums, X = amounts[voted].sum(axis=1, keepdims=True), features.to_numpy()[voted]
     if len(X) < 3 or np.ptp(sums) <= 0.021 * sums.max():
         return
@@ -95,8 +101,10 @@ def refuse_forgotten_label(amounts: Array, features: pd.DataFrame) -> None:
 
 def refuse_non_features(X: pd.DataFrame, text: Any, text_is_kept: bool) -> None:
     """Text, and ids by their name or because they count the rows, are features only if named."""
-    ordered = np.sort(X.to_numpy(), axis=0)
-    counts_rows = (len(X) > 4) & (ordered == ordered[0].round() + np.c_[: len(X)]).all(axis=0)
+    values = X.to_numpy()
+    counts_rows = (len(X) > 4) & (values.max(axis=0) == values.min(axis=0) + len(X) - 1)
+    ordered = np.sort(values[:, counts_rows], axis=0)
+    counts_rows[counts_rows] = (ordered == ordered[0].round() + np.c_[: len(X)]).all(axis=0)
     is_id = ~text & (counts_rows | [bool(ID_NAME.search(str(name))) for name in X])
     words = text & (not text_is_kept)
     kinds = [f"{name!r} holds no numbers" for name in X.columns[words]]
