@@ -5,6 +5,7 @@
 # %% auto #0
 __all__ = [
     "KERNELS",
+    "at_right_angles",
     "bumps",
     "grow_tree",
     "held_out_misses",
@@ -74,10 +75,14 @@ def pool_loss(
 
 
 # %% ../notebooks/12_kernels.ipynb #c0e6706e
+def at_right_angles(B: Array, z: Array) -> Array:
+    """The columns of B (n x k), each without its part along z (n)."""
+    return B - np.outer(z @ B / (z @ z), z).T
+
+
 def with_intercept(B: Array) -> Array:
     """The inverse root B of ``K + alpha I`` (n x n), without its part along ``B 1``."""
-    z = B.sum(axis=1)
-    return B - np.outer(z, z @ B / (z @ z))
+    return at_right_angles(B, B.sum(axis=1))
 
 
 def kernel_ridge(B: Array, Y: Array, alpha: Array | float) -> tuple[Array, Array]:

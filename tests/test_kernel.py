@@ -6,9 +6,10 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 
 from ldl_lit import BFGSLLD, KernelMaxEnt, MeanDistribution, datasets
-from ldl_lit.fitting import exact_tuning
+from ldl_lit.fitting import exact_tuning, neighbourhoods
 from ldl_lit.fitting.design import Design
-from ldl_lit.fitting.exact import hold_out
+from ldl_lit.fitting.exact import Regression
+from ldl_lit.fitting.examples import Examples
 from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.solvers import Solver
 from ldl_lit.kernel import KERNELS, kernel_loss, nystroem
@@ -85,7 +86,8 @@ def test_held_out_errors_are_those_of_real_refits(planted, groups):
     for held in units.numbers == np.unique(units.numbers)[:, None]:
         refit = Ridge(0.5).fit(features[~held], D[~held], weights[~held])
         expected[held] = np.sum((D[held] - refit.predict(features[held])) ** 2, axis=1)
-    assert hold_out(K, D, weights, units, 0.5).errors == pytest.approx(expected, rel=1e-4)
+    misses = Regression(K, 0.5, weights).misses(D, units)
+    assert np.sum(misses**2, axis=1) == pytest.approx(expected, rel=1e-4)
 
 
 def test_every_row_is_a_landmark_where_that_is_affordable():
@@ -98,23 +100,63 @@ def test_every_row_is_a_landmark_where_that_is_affordable():
     assert np.array_equal(again.predict(data.data), model.predict(data.data))
 
 
+def in_small_parts(monkeypatch):
+    monkeypatch.setattr(exact_tuning, "FEW_ROWS", 90)
+    monkeypatch.setattr(neighbourhoods, "PART", 100)
+
+
 @pytest.mark.parametrize("mishap", ["bootstrap", "each row twice", "tiny weights", "huge weights"])
 @pytest.mark.parametrize("strength", [0, 1])
-def test_tuning_past_the_sample_is_as_good_as_tuning_on_everything(monkeypatch, mishap, strength):
+def test_tuning_in_parts_is_as_good_as_tuning_on_everything(monkeypatch, mishap, strength):
     rng = np.random.default_rng(0)
     X, D = draw(rng, 1200, strength=strength)
     training = MISHAPS[mishap](rng, X[:200], D[:200])
     whole = KernelMaxEnt().fit(*training).score(X[200:], D[200:])
-    monkeypatch.setattr(exact_tuning, "SAMPLE", 90)
+    in_small_parts(monkeypatch)
     assert KernelMaxEnt().fit(*training).score(X[200:], D[200:]) > 1.05 * whole
 
 
 @pytest.mark.parametrize("strength, least_skill", [(0, -0.03), (1, 0.2)])
-def test_tuning_past_the_sample_holds_groups_out(monkeypatch, strength, least_skill):
-    monkeypatch.setattr(exact_tuning, "SAMPLE", 90)
+def test_tuning_in_parts_holds_groups_out(monkeypatch, strength, least_skill):
+    in_small_parts(monkeypatch)
     X, D, groups = subjects(np.random.default_rng(0), 260, strength)
     ours, mean = (
         model.fit(X[:480], D[:480], groups=groups[:480]).score(X[480:], D[480:])
         for model in (KernelMaxEnt(), MeanDistribution())
     )
     assert 1 - ours / mean > least_skill
+
+
+def test_a_signal_that_lies_between_the_parts_is_kept():
+    rng = np.random.default_rng(0)
+    treated = np.arange(1000) % 2
+    X = treated[:, None] + rng.normal(0, 0.01, (1000, 5))
+    truth = softmax(np.outer(treated, [1.0, 0, -1]), axis=1)
+    D = softmax(np.log(truth) + rng.normal(0, 0.1, truth.shape), axis=1)
+    assert KernelMaxEnt().fit(X, D).predict(X) == pytest.approx(truth, abs=0.02)
+
+
+def test_the_parts_hold_each_row_once_whatever_the_order():
+    data = datasets.make_local_correlation(1100)
+    shuffled = np.random.default_rng(0).permutation(1100)
+
+    def parts(rows):
+        X, D = data.data[rows], data.target[rows]
+        found = neighbourhoods.neighbourhoods(X, Examples(X, D, np.ones(1100)))
+        return [sorted(rows[part]) for part in found]
+
+    assert parts(shuffled) == parts(np.arange(1100))
+    assert [len(part) for part in parts(shuffled)] == [220] * 5
+    assert sorted(sum(parts(shuffled), [])) == list(range(1100))
+
+
+@pytest.mark.parametrize("spread, stands_in", [(0.1, True), (2.0, False)])
+def test_the_regression_stands_in_for_refits_only_on_flat_degrees(spread, stands_in):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(850, 3))
+    D = softmax(spread * (np.sin(2 * X) + rng.normal(size=X.shape)), axis=1)
+    model = KernelMaxEnt().fit(X, D)
+    assert (model.held_out_prediction_ is not None) == stands_in
+    if stands_in:
+        refit = KernelMaxEnt(**model._choices()).fit(X[1:], D[1:])
+        assert model.held_out_prediction_[:1] == pytest.approx(refit.predict(X[:1]), abs=5e-4)

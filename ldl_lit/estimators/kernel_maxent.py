@@ -6,8 +6,7 @@ from typing import Literal
 
 from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.fitting.design import Design, rescale
-from ldl_lit.fitting.exact import fit_exact
-from ldl_lit.fitting.exact_tuning import choose_exact_l2, try_exactly
+from ldl_lit.fitting.exact_tuning import find_favourite, settle_ridge, solver_for
 from ldl_lit.fitting.examples import Examples
 from ldl_lit.fitting.kernels import Bumps, Judged, Trial, choose_kernel, distances, try_bumps
 from ldl_lit.fitting.ridge import choose_l2
@@ -53,6 +52,9 @@ class KernelMaxEnt(LDLEstimator):
     dual_coef_ : ndarray of shape (c, M)
         The weight of each landmark's bump.
     intercept_ : ndarray of shape (c,)
+    held_out_prediction_ : ndarray of shape (n, c), or None
+        For each training row with a weight above 0, the prediction of a kernel regression that
+        never saw it. It is there only if tuning found that regression to stand in for the fit.
     n_iter_ : int
     """
 
@@ -101,32 +103,30 @@ class KernelMaxEnt(LDLEstimator):
     def _cells_per_row(self) -> int:
         return self.n_labels_ + self.n_components_ + cells_per_row(self.landmarks_)
 
-    def _search(self, judge: Callable[[Bumps], Judged]) -> Judged:
+    def _search(self, judge: Callable[[Bumps], Judged], landmarks: Matrix) -> Judged:
         """The best of the kernels and widths that are left open."""
-        marks = self.landmarks_
-        among = cache(lambda kernel: distances(kernel, marks, marks))
-        return choose_kernel(
-            lambda kernel, width: judge(Bumps(kernel, width, marks, among(kernel))),
-            list(KERNELS) if self.kernel == "auto" else [self.kernel],
-            None if self.width == "auto" else self.width,
-        )
+        kernels = list(KERNELS) if self.kernel == "auto" else [self.kernel]
+        width = None if self.width == "auto" else self.width
+        return choose_kernel(judge, landmarks, kernels, width)
 
     def _given_bumps(self) -> Bumps:
-        marks = self.landmarks_
-        return Bumps(self.kernel, float(self.width), marks, distances(self.kernel, marks, marks))
+        return Bumps.on(self.landmarks_, self.kernel, float(self.width))
 
     def _keep(self, chosen: Bumps) -> None:
         self.kernel_, self.width_, self.sigma_ = chosen.kernel, chosen.width, chosen.sigma
 
     def _fit_on_all_rows(self, examples: Examples) -> tuple[int, bool]:
-        trial = None
+        favourite = None
         if "auto" in (self.kernel, self.width, self.l2):
-            trial = self._search(lambda candidate: try_exactly(candidate, examples))
-        chosen = trial.bumps if trial else self._given_bumps()
+            favourite = find_favourite(self._search, self.landmarks_, examples)
+        chosen = favourite.bumps if favourite else self._given_bumps()
         self._keep(chosen)
-        K = bumps(chosen.among, chosen.sigma)
-        self.l2_ = choose_exact_l2(K, examples, trial) if trial and self.l2 == "auto" else self.l2
-        fit = fit_exact(K, examples.D, examples.weights, float(self.l2_), self.max_iter, tol=1e-5)
+        if favourite and self.l2 == "auto":
+            solver, self.held_out_prediction_ = settle_ridge(favourite, examples)
+        else:
+            solver = solver_for(chosen, examples, float(self.l2))
+        self.l2_: float = solver.l2
+        fit = solver.fit(self.max_iter, tol=1e-5)
         self.dual_coef_, self.intercept_ = fit.coef, fit.intercept
         return fit.n_iter, fit.converged
 
@@ -134,7 +134,9 @@ class KernelMaxEnt(LDLEstimator):
         rows = examples.units.sample(enough=4000)
         sample = examples.D[rows], examples.weights[rows], examples.units.take(rows)
         to_rows = cache(lambda kernel: distances(kernel, Z[rows], self.landmarks_))
-        return self._search(lambda bumps: try_bumps(bumps, to_rows(bumps.kernel), *sample))
+        return self._search(
+            lambda bumps: try_bumps(bumps, to_rows(bumps.kernel), *sample), self.landmarks_
+        )
 
     def _fit_on_landmarks(self, Z: Matrix, examples: Examples) -> tuple[int, bool]:
         D, units = examples.D, examples.units
@@ -157,6 +159,7 @@ class KernelMaxEnt(LDLEstimator):
     def _learn(self, examples: Examples) -> None:
         inputs, n = Design(examples.X, examples.weights), len(examples.D)
         self.shift_, self.scale_ = inputs.shift, inputs.scale
+        self.held_out_prediction_: Array | None = None
         Z = inputs.Z[:, :-1]
         self.n_components_ = self._n_landmarks(n, self.n_labels_)
         order = make_rng(self.random_state).permutation(n)

@@ -1,6 +1,5 @@
 """The pool of a linear model, a kernel model and a forest, derived in chapter 12."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from ldl_lit.estimators.bfgs_lld import BFGSLLD
 from ldl_lit.estimators.forest import ForestLDL
 from ldl_lit.estimators.kernel_maxent import KernelMaxEnt
 from ldl_lit.fitting.examples import Examples
+from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.pooling import Pool, fit_pool
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
 from ldl_lit.validation.sizes import Limit
@@ -23,11 +23,21 @@ def _fitted(model: LDLEstimator, examples: Examples) -> LDLEstimator:
     return model.fit(examples.X, examples.D, examples.weights, groups=examples.groups)
 
 
-def _folds(examples: Examples) -> Iterator[tuple[Examples, Any]]:
-    """Training rows, and the numbers of held-out rows, for as many folds as are needed."""
-    n, units = len(examples.D), examples.units
-    for held in units.enough_folds(10 if n <= 1000 else 5, ENOUGH):
-        yield examples.take(~held), np.flatnonzero(held)[units.take(held).sample(2 * ENOUGH)]
+def _folds(units: Units) -> list[tuple[Any, Any]]:
+    """A mask of training rows, and the numbers of judged rows, for as many folds as are needed."""
+    masks = units.enough_folds(10 if len(units.numbers) <= 1000 else 5, ENOUGH)
+    return [(~held, np.flatnonzero(held)[units.take(held).sample(2 * ENOUGH)]) for held in masks]
+
+
+def _by_refits(model: LDLEstimator, examples: Examples, folds: list[tuple[Any, Any]]) -> Array:
+    """The judged rows' predictions by fits with the settings that the model chose."""
+    refit = clone(model).set_params(**model._choices())
+    return np.vstack(
+        [
+            _fitted(refit, examples.take(training)).predict(examples.X[judged])
+            for training, judged in folds
+        ]
+    )
 
 
 class StackedLDL(LDLEstimator):
@@ -83,14 +93,15 @@ class StackedLDL(LDLEstimator):
         linear, kernel, forest = self.members_.values()
         if examples.units.too_few:
             return Pool(examples.mean, np.full(3, EQUAL))
-        refits = [clone(model).set_params(**model._choices()) for model in (linear, kernel)]
-        judged, parts = [], []
-        for training, rows in _folds(examples):
-            refitted = [_fitted(model, training).predict(examples.X[rows]) for model in refits]
-            parts.append([*refitted, forest.oob_prediction_[rows]])
-            judged.append(rows)
-        held_out = list(np.concatenate(parts, axis=1))
-        return fit_pool(held_out, examples, np.concatenate(judged), unproven=EQUAL)
+        folds = _folds(examples.units)
+        rows = np.concatenate([judged for _, judged in folds])
+        known = kernel.held_out_prediction_
+        held_out = [
+            _by_refits(linear, examples, folds),
+            _by_refits(kernel, examples, folds) if known is None else known[rows],
+            forest.oob_prediction_[rows],
+        ]
+        return fit_pool(held_out, examples, rows, unproven=EQUAL)
 
     def _learn(self, examples: Examples) -> None:
         members = self._members(seed=int(make_rng(self.random_state).integers(2**31)))

@@ -1,7 +1,8 @@
 """Chapter 12's features as a design, and the search for a kernel and its width."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from functools import cache
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from ldl_lit.fitting.design import Design
 from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.regression import RidgeFit
 from ldl_lit.fitting.ridge import best_regression
-from ldl_lit.fitting.storage import for_scikit_learn, stored_like
-from ldl_lit.kernel import KERNELS, nystroem
+from ldl_lit.fitting.storage import for_scikit_learn, small_blocks, stored_like
+from ldl_lit.kernel import KERNELS, bumps, nystroem
 from ldl_lit.validation import Array, Matrix
 
 BLOCK_ROWS = 20_000
@@ -34,11 +35,17 @@ class Bumps(NamedTuple):
         """The width in the units of the distances."""
         return float(self.width * (self.among.mean() or 1))
 
-    def on(self, rows: Any) -> "Bumps":
-        """The same kernel, as wide as before, on some of the landmarks."""
-        among = self.among[rows][:, rows]
-        width = self.sigma / (among.mean() or 1)
-        return Bumps(self.kernel, width, self.landmarks[rows], among)
+    @classmethod
+    def on(cls, landmarks: Matrix, kernel: str, width: float) -> "Bumps":
+        """With the distances among the landmarks worked out."""
+        return cls(kernel, width, landmarks, distances(kernel, landmarks, landmarks))
+
+    def matrix(self) -> Array:
+        """The kernel among the landmarks."""
+        K, sigma = np.empty(self.among.shape), self.sigma
+        for rows in small_blocks(*K.shape):
+            K[rows] = bumps(self.among[rows], sigma)
+        return K
 
     def features(self, Z: Matrix) -> tuple[Array, Array]:
         """The Nystroem features of the rows of Z, and their matrix B."""
@@ -61,11 +68,11 @@ class Trial(NamedTuple):
     error: float
 
 
-def try_bumps(bumps: Bumps, to_rows: Array, D: Array, weights: Array, units: Units) -> Trial:
+def try_bumps(candidate: Bumps, to_rows: Array, D: Array, weights: Array, units: Units) -> Trial:
     """The best ridge regression on the features of rows with these distances to the landmarks."""
-    features, B = nystroem(to_rows, bumps.among, bumps.sigma)
+    features, B = nystroem(to_rows, candidate.among, candidate.sigma)
     design = Design(features, weights, standardize=False)
-    return Trial(bumps, design, B, *best_regression(design, D, units))
+    return Trial(candidate, design, B, *best_regression(design, D, units))
 
 
 class _Judged(Protocol):
@@ -79,9 +86,14 @@ Judged = TypeVar("Judged", bound=_Judged)
 
 
 def choose_kernel(
-    attempt: Callable[[str, float], Judged], kernels: list[str], width: float | None
+    judge: Callable[[Bumps], Judged], landmarks: Matrix, kernels: list[str], width: float | None
 ) -> Judged:
     """The kernel, and then the width unless it is given, with the least held-out error."""
+    among = cache(lambda kernel: distances(kernel, landmarks, landmarks))
+
+    def attempt(kernel: str, width: float) -> Judged:
+        return judge(Bumps(kernel, width, landmarks, among(kernel)))
+
     best = min((attempt(kernel, width or 0.5) for kernel in kernels), key=lambda trial: trial.error)
     if width is not None:
         return best
