@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist
 
 from .metrics import ratio
 from .validation import Array
@@ -26,7 +26,7 @@ def cosines(theta: Array) -> Array:
 # %% ../notebooks/06_label_correlation.ipynb #50f1f283
 def euclidean_term(theta: Array, signs: Array) -> tuple[float, Array]:
     """``sum_jk signs_jk |theta_j - theta_k|`` for signs (c x c), and its gradient (c x q)."""
-    distances = squareform(pdist(theta))
+    distances = cdist(theta, theta)
     pull = ratio(signs, distances)
     gradient = 2 * (pull.sum(axis=1, keepdims=True) * theta - pull @ theta)
     return np.sum(signs * distances), gradient

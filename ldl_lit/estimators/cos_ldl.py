@@ -47,7 +47,8 @@ class COSLDL(LinearEstimator):
         Most iterations. Reaching it gives a ConvergenceWarning.
     tol : float, default=0.01
         From "ridge", a long line search counts as stalled if it brings less than this share of
-        the fall so far. Without a stall, the fit runs until the gradient vanishes.
+        the fall so far, and so do 20 iterations that together bring less than its square.
+        Without a stall, the fit runs until the gradient vanishes.
     random_state : int, Generator, RandomState or None, default=0
         Seed of the "uniform" start.
 

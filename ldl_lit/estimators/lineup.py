@@ -47,5 +47,5 @@ def paper_methods(random_state: Seed = 0) -> dict[str, LDLEstimator]:
         "AA-kNN": AAkNN(k=5, calibrate=False),
         "AA-BP": AABP(n_hidden=60, calibrate=False, **seeded),
         "IIS-LLD": IISLLD(l2=0, **raw),
-        "BFGS-LLD": BFGSLLD(l2=0, **raw),
+        "BFGS-LLD": BFGSLLD(l2=0, tol=1e-5, **raw),
     }

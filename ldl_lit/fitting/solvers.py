@@ -12,6 +12,7 @@ from ldl_lit.optimize import Solution, scipy_lbfgs
 from ldl_lit.validation import Array, warn_if_stuck
 
 STALL = 5  # a line search that needs this many evaluations has met a kink or a jump
+CREEP = 20  # iterations
 
 
 class Descent(NamedTuple):
@@ -21,25 +22,36 @@ class Descent(NamedTuple):
     path: Array
 
 
+class _Stalled(Exception):
+    """Cuts a long line search short, at the lowest point that it has seen."""
+
+
 class _Progress:
-    """Records an objective's path, and sees when its line search stalls."""
+    """Records an objective's path, and sees when its descent stalls."""
 
     def __init__(self, objective: Objective, start: Array, share: float) -> None:
         self._objective = objective
         self.share = share
         self.evaluations = 0
         self.path = [objective(start)[0]]
+        self.lowest, self.least = start, self.path[0]
 
     def objective(self, theta: Array) -> tuple[float, Array]:
+        if self.share and self.evaluations >= STALL and self.least < self.path[-1]:
+            raise _Stalled
         self.evaluations += 1
-        return self._objective(theta)
+        value, gradient = self._objective(theta)
+        if value < self.least:
+            self.lowest, self.least = theta, value
+        return value, gradient
 
     def stalled(self, value: float) -> bool:
-        struggled = self.evaluations >= STALL
-        gained_little = self.path[-1] - value < self.share * (self.path[0] - value)
+        fall = self.path[0] - value
+        struggled = self.evaluations >= STALL and self.path[-1] - value < self.share * fall
+        crept = len(self.path) > CREEP and self.path[-CREEP] - value < self.share**2 * fall
         self.path.append(value)
         self.evaluations = 0
-        return struggled and gained_little
+        return struggled or crept
 
 
 class Solver:
@@ -80,15 +92,22 @@ class Solver:
         """Minimise the loss and a penalty on the features' weights, which may have kinks or jumps.
 
         There the gradient never falls below `tol`. The fit also ends when the line search fails,
-        or when a long one brings less than the share `stall` of the whole fall so far.
+        when a long one brings less than the share `stall` of the whole fall so far, or when many
+        iterations together bring less than the square of that share.
         """
         progress = _Progress(self.objective(penalty), start, stall)
         theta, path = start, progress.path
         while (left := max_iter + 1 - len(path)) > 0:
             before = path[-1]
-            theta = self.whitening.minimize(
-                progress.objective, theta, left, tol, progress.stalled
-            ).x
+            try:
+                run = self.whitening.minimize(
+                    progress.objective, theta, left, tol, progress.stalled
+                )
+                theta = run.x
+            except _Stalled:
+                theta = progress.lowest
+                if not progress.stalled(progress.least):
+                    continue
             # A run resolves gains only relative to its first value, which a stiff penalty inflates.
             if abs(before) <= 10 * abs(path[-1]):
                 break
