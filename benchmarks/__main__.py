@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import course, extras, growth, peers, rivals
+from benchmarks import calls, course, extras, growth, loading, peers, rivals
 
 
 def main() -> None:
@@ -17,10 +17,15 @@ def main() -> None:
         "peers": lambda: peers.race(arguments.peers),
         "rivals": lambda: rivals.rivals(arguments.peers),
         "floor": peers.floor,
-        "defaults": growth.defaults,
+        "trees": peers.trees,
+        "estimators": growth.estimators,
         "growth": lambda: growth.growth(folder / "growth.png"),
         "large": growth.large,
-        "extras": growth.extras,
+        "measures": calls.measures,
+        "reports": calls.reports,
+        "teaching": calls.teaching,
+        "readers": loading.readers,
+        "imports": loading.imports,
         "ordered": extras.ordered,
         "missing": extras.missing,
         "enhancement": extras.enhancement,

@@ -1,10 +1,8 @@
 """Time and memory as the data grows. Each case is fitted in a fresh process."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from timeit import timeit
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,23 +11,27 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
-from benchmarks.peers import yeast
-from benchmarks.worker import Worker, save
-from ldl_lit import BFGSLLD, ConformalLDL, IncompleteMaxEnt, OrdinalMaxEnt, plots
-from ldl_lit.datasets import load_dataset, make_ages
-from ldl_lit.enhancement import binarize, propagate_labels
-from ldl_lit.uncertainty import kl_floor
+import ldl_lit
+from benchmarks.worker import SHORT, Worker, save
+from ldl_lit import plots
+from ldl_lit.datasets import load_dataset
 from ldl_lit.validation import Array, Matrix
 
-NAMES = {
-    "BFGSLLD": "BFGS-LLD",
-    "COSLDL": "COS-LDL",
-    "LDLSCL": "LDL-SCL",
-    "KernelMaxEnt": "KernelMaxEnt",
-    "ForestLDL": "ForestLDL",
-    "StackedLDL": "StackedLDL",
+LINEAR = ["BFGSLLD", "COSLDL", "LDLSCL"]
+BENDING = ["KernelMaxEnt", "ForestLDL", "StackedLDL"]
+NOT_ON_PLAIN_DATA = ["LDLEstimator", "Recipe", "IncompleteMaxEnt"]
+ESTIMATORS = [
+    name
+    for name in ldl_lit.__all__
+    if hasattr(getattr(ldl_lit, name), "fit") and name not in NOT_ON_PLAIN_DATA
+]
+SHAPES = {
+    "small": (200, 10, 4),
+    "usual": (2465, 24, 18),
+    "rows x10": (24_650, 24, 18),
+    "features x10": (2465, 240, 18),
+    "labels x10": (2465, 24, 180),
 }
-LINEAR = list(NAMES)[:3]
 
 
 def synthetic(n: int, q: int, c: int, density: float | None = None) -> tuple[Matrix, Array]:
@@ -50,53 +52,38 @@ def measure(case: str, X: Matrix, D: Array, methods: list[str]) -> Iterator[dict
         for method in methods:
             with Worker(method, folder) as worker:
                 fits = [worker.fit()]
-                fits += [worker.fit() for _ in range(4 if fits[0]["seconds"] < 3 else 0)]
+                fits += [worker.fit() for _ in range(2 if fits[0]["seconds"] < SHORT else 0)]
             figures = pd.DataFrame(fits).median().to_dict()
-            yield {"case": case, "method": NAMES[method], "input MB": size / 1e6, **figures}
+            yield {"case": case, "method": method, "input MB": size / 1e6, **figures}
+
+
+def _with_gaps(D: Array) -> Array:
+    return np.where(np.random.default_rng(0).random(D.shape) < 0.4, np.nan, D)
+
+
+def estimators() -> pd.DataFrame:
+    """Every estimator on a small table, on Yeast-alpha's shape, and on ten times each side."""
+    rows = []
+    for case, shape in SHAPES.items():
+        X, D = synthetic(*shape)
+        methods = [name for name in ESTIMATORS if (name, case) != ("PTSVM", "labels x10")]
+        rows += [*measure(case, X, D, methods)]
+        rows += [*measure(case, X, _with_gaps(D), ["IncompleteMaxEnt"])]
+    return pd.DataFrame(rows)
 
 
 def growth(figure: Path) -> pd.DataFrame:
-    """Multiples of Yeast-alpha's shape."""
-    shapes = {f"rows x{k}": (2465 * k, 24, 18) for k in (1, 10, 100)}
-    shapes |= {"features x10": (2465, 240, 18), "labels x10": (2465, 24, 180)}
+    """Up to a hundred times Yeast-alpha's rows."""
+    sizes = [2465, 24_650, 246_500]
     table = pd.DataFrame(
-        row
-        for case, shape in shapes.items()
-        for row in measure(case, *synthetic(*shape), list(NAMES))
+        row for n in sizes for row in measure(f"{n} rows", *synthetic(n, 24, 18), LINEAR + BENDING)
     )
-    by_rows = table[table["case"].str.startswith("rows")].groupby("method", sort=False)
     for ax, column in zip(plots.panels(2), ["seconds", "peak MB"], strict=True):
-        curves = {method: rows[column] for method, rows in by_rows}
+        curves = {method: rows[column] for method, rows in table.groupby("method", sort=False)}
         axes = {"xscale": "log", "yscale": "log", "xlabel": "rows", "ylabel": column}
-        plots.lines(ax, [2465, 24_650, 246_500], curves, marker="o", **axes)
+        plots.lines(ax, sizes, curves, marker="o", **axes)
     plt.savefig(figure)
     return table
-
-
-def _extras(n: int) -> dict[str, Callable[[], Any]]:
-    ages, (X, D) = make_ages(n), synthetic(n, 24, 18)
-    gaps, ticks = np.where(np.random.default_rng(0).random(D.shape) < 0.4, np.nan, D), binarize(D)
-    return {
-        "OrdinalMaxEnt": partial(OrdinalMaxEnt().fit, ages.data, ages.target),
-        "IncompleteMaxEnt": partial(IncompleteMaxEnt().fit, X, gaps),
-        "ConformalLDL": partial(ConformalLDL(BFGSLLD()).fit, X, D),
-        "propagate_labels": partial(propagate_labels, X, ticks, width=3),
-        "kl_floor": partial(kl_floor, D, 30),
-    }
-
-
-def extras() -> pd.DataFrame:
-    """Seconds for one call of each, in this process."""
-    return pd.DataFrame(
-        {"rows": n} | {name: timeit(call, number=1) for name, call in _extras(n).items()}
-        for n in (300, 3000, 30_000, 300_000)
-    )
-
-
-def defaults() -> pd.DataFrame:
-    """A default fit, tuning included, on 80% of Yeast-alpha."""
-    arrays = next(yeast())[1]
-    return pd.DataFrame(measure("Yeast-alpha", arrays["X"], arrays["D"], list(NAMES)))
 
 
 def large() -> pd.DataFrame:

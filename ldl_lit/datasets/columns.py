@@ -24,7 +24,7 @@ class Wishes(NamedTuple):
 
     labels: list[str]
     features: list[str] | None
-    index: list[str]
+    ids: list[str]
     as_frame: bool
     decimal: str | None
     trust: bool

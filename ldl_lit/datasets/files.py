@@ -56,7 +56,7 @@ def _read_table(
         raise _unreadable(source)
     file = TextFile(source, wishes.labels, encoding)
     with suppress(ValueError, csv.Error):  # an error must quote the cell as it was typed
-        table = file.with_numbers(wishes.index, wishes.as_frame, wishes.decimal)
+        table = file.with_numbers(wishes.ids, wishes.as_frame, wishes.decimal)
         if table is not None:
             return split_table(table, file.sep, wishes)
     return split_table(file.as_typed(), file.sep, wishes)
@@ -76,7 +76,7 @@ def _bunch(
     rows = slice(None) if voted.all() else voted
     votes = amounts[rows]
     D = normalize(votes) if len(votes) else votes
-    totals = pd.Series(votes.to_numpy().sum(axis=1), votes.index, name="total")
+    totals: Any = pd.Series(votes.to_numpy().sum(axis=1), votes.index, name="total")
     if not as_frame:
         X = np.array(X, order="C") if isinstance(X, pd.DataFrame) else X
         D, totals = np.array(D, order="C"), np.array(totals)

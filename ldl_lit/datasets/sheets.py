@@ -51,8 +51,9 @@ def _without_empty(header: list[Any], body: pd.DataFrame) -> pd.DataFrame:
     filled, text = np.ones(body.shape, dtype=bool, order="F"), (body.dtypes == "object").to_numpy()
     filled[:, text] = body.loc[:, text].to_numpy() != ""
     headings = [str(cell) or f"Unnamed: {k}" for k, cell in enumerate(header)]
-    used = filled.any(axis=0) | [cell != "" for cell in header]
-    return body.set_axis(headings, axis=1).loc[filled.any(axis=1), used]
+    rows = np.flatnonzero(filled.any(axis=1))
+    columns = np.flatnonzero(filled.any(axis=0) | np.array([cell != "" for cell in header]))
+    return body.set_axis(headings, axis=1).iloc[rows, columns]
 
 
 def from_rows(rows: Rows, above: Rows, labels: list[str]) -> pd.DataFrame:

@@ -127,7 +127,9 @@ class TextFile:
         ending = text[-TOP:]
         last_breaks = len(ending) - len(ending.rstrip("\n"))
         n_rows = text.count("\n") - last_breaks + 1 - start
-        read = partial(pd.read_csv, self.path, sep=self.sep, skiprows=start, encoding=self.encoding)
+        read: Any = partial(
+            pd.read_csv, self.path, sep=self.sep, skiprows=start, encoding=self.encoding
+        )
         sample, shape = list(islice(self._lines(start), SAMPLE)), (n_rows, len(header))
         votes = _places(header, self.labels)
         layout = Layout(self.sep, sample, shape, votes, _places(header, ids) if ids else [])

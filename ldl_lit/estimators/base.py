@@ -189,7 +189,7 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         for name, rule in self._rules.items():
             rule.check(getattr(self, name), name, type(self).__name__)
         D, table = self._degrees(target), self._features(X)
-        validate_data(self, X, skip_check_array=True)
+        self._note_columns(X)
         check_lengths(table, D)
         check_same_rows(X=X, D=target, sample_weight=weights, groups=groups)
         examples = Examples(table, D, check_weights(weights, len(D)), check_groups(groups, len(D)))
@@ -201,6 +201,14 @@ class LDLEstimator(MultiOutputMixin, RegressorMixin, BaseEstimator):
         if len(kept) < len(D):
             examples = examples.take(kept)
         return self._guarded(examples, kept)
+
+    def _note_columns(self, X: Matrix) -> None:
+        """scikit-learn's search for names takes a tenth of a small fit, and an array has none."""
+        if type(X) is np.ndarray and X.ndim == 2:
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = X.shape[1]
+        else:
+            validate_data(self, X, skip_check_array=True)
 
     def _guarded(self, examples: Examples, rows: Any) -> Examples:
         """The examples, which were these `rows`, with room for unseen labels and no wild values."""

@@ -58,6 +58,8 @@ class KernelMaxEnt(LDLEstimator):
     n_iter_ : int
     """
 
+    landmarks_: Matrix
+    held_out_prediction_: Array | None
     _rules = {
         "width": number(positive=True).also("auto"),
         "kernel": choice("auto", *KERNELS),
@@ -125,7 +127,7 @@ class KernelMaxEnt(LDLEstimator):
             solver, self.held_out_prediction_ = settle_ridge(favourite, examples)
         else:
             solver = solver_for(chosen, examples, float(self.l2))
-        self.l2_: float = solver.l2
+        self.l2_ = solver.l2
         fit = solver.fit(self.max_iter, tol=1e-5)
         self.dual_coef_, self.intercept_ = fit.coef, fit.intercept
         return fit.n_iter, fit.converged
@@ -159,7 +161,7 @@ class KernelMaxEnt(LDLEstimator):
     def _learn(self, examples: Examples) -> None:
         inputs, n = Design(examples.X, examples.weights), len(examples.D)
         self.shift_, self.scale_ = inputs.shift, inputs.scale
-        self.held_out_prediction_: Array | None = None
+        self.held_out_prediction_ = None
         Z = inputs.Z[:, :-1]
         self.n_components_ = self._n_landmarks(n, self.n_labels_)
         order = make_rng(self.random_state).permutation(n)

@@ -43,7 +43,7 @@ class Bumps(NamedTuple):
     def matrix(self) -> Array:
         """The kernel among the landmarks."""
         K, sigma = np.empty(self.among.shape), self.sigma
-        for rows in small_blocks(*K.shape):
+        for rows in small_blocks(len(K), len(K)):
             K[rows] = bumps(self.among[rows], sigma)
         return K
 
