@@ -1,5 +1,6 @@
 """What comes before the first fit: the import, and the reading of a file."""
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.io import loadmat, savemat
 
+import ldl_lit
 from benchmarks.calls import seconds
 from benchmarks.growth import synthetic
 from ldl_lit.datasets import read_dataset
@@ -32,7 +34,8 @@ def _import_time(statement: str) -> float:
 
 
 def imports() -> pd.DataFrame:
-    """Medians of alternating turns in fresh processes."""
+    """Medians of alternating turns in fresh processes, with the bytecode that an install makes."""
+    compileall.compile_dir(Path(ldl_lit.__file__).parent, quiet=1)
     turns = [{name: _import_time(line) for name, line in IMPORTS.items()} for _ in range(15)]
     medians = pd.DataFrame(turns).median().rename_axis("import")
     return pd.DataFrame(

@@ -10,7 +10,6 @@ from math import ceil
 
 import numpy as np
 from scipy.special import xlogy
-from scipy.stats import binom
 
 from .validation import Array, takes_totals
 
@@ -21,10 +20,13 @@ def kl_floor(P: Array, totals: Array) -> Array:
     """The KL to be expected between the shares of `totals` votes and the truth P that drew them."""
     N = np.broadcast_to(totals[:, None], P.shape)
     terms = (1 - P) / (2 * N)
-    few = N * P < 30
+    few = (N * P < 30) & (P < 1)
     p, votes = P[few], N[few]
-    counts = range(1, int(min(totals.max(), 70)) + 1)
-    average = sum(binom.pmf(k, votes, p) * xlogy(k / votes, k / votes) for k in counts)
+    chance, odds, average = (1 - p) ** votes, p / (1 - p), 0.0
+    for k in range(1, int(min(totals.max(), 70)) + 1):
+        chance = chance * odds * (votes - k + 1) / k
+        share = k / votes
+        average += chance * share * np.log(share)
     terms[few] = average - xlogy(p, p)
     return terms.sum(axis=1)
 

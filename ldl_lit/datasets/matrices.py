@@ -17,7 +17,9 @@ from ldl_lit.validation.arrays import refuse_non_finite
 def _variables(path: Path, names: list[str]) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
-            stored = loadmat(file) if path.suffix.lower() == ".mat" else np.load(file)
+            stored = (
+                loadmat(file, spmatrix=False) if path.suffix.lower() == ".mat" else np.load(file)
+            )
             present = [key for key in stored if not key.startswith("__")]
             found = {name: stored[name] for name in names if name in present}
     except NotImplementedError:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import cholesky
 from scipy.linalg.lapack import dtrtri
 
+from ldl_lit.fitting.blocks import small_blocks
 from ldl_lit.fitting.folds import Units
-from ldl_lit.fitting.storage import small_blocks
 from ldl_lit.kernel import at_right_angles, held_out_misses, kernel_loss, kernel_ridge
 from ldl_lit.objective import curvature
 from ldl_lit.optimize import wolfe_step

@@ -6,11 +6,12 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from ldl_lit.fitting.blocks import small_blocks
 from ldl_lit.fitting.design import Design
 from ldl_lit.fitting.folds import Units
 from ldl_lit.fitting.regression import RidgeFit
 from ldl_lit.fitting.ridge import best_regression
-from ldl_lit.fitting.storage import for_scikit_learn, small_blocks, stored_like
+from ldl_lit.fitting.storage import for_scikit_learn, stored_like
 from ldl_lit.kernel import KERNELS, bumps, nystroem
 from ldl_lit.validation import Array, Matrix
 

@@ -62,6 +62,8 @@ class LocalJudge:
     def __init__(self, Z: Matrix, examples: Examples, parts: list[Any]) -> None:
         self._examples, self._parts = examples, parts
         self._among = cache(lambda kernel: [distances(kernel, Z[rows], Z[rows]) for rows in parts])
+        squares = np.sum((examples.D - examples.mean) ** 2, axis=1)
+        self._error_of_the_mean = np.average(squares, weights=examples.weights) + 1e-300
         self._power = 0
 
     def _log_error(self, kernels: list[Array], power: int) -> float:
@@ -72,13 +74,19 @@ class LocalJudge:
             total += np.sum(weights[rows] @ regression.misses(D[rows], units.take(rows)) ** 2)
         return float(np.log(total / weights.sum()))
 
+    def _worth(self, log_error: float) -> float:
+        """What a weaker ridge must gain: it makes the fit, and its check on KL, much slower."""
+        skill = 1 - np.exp(log_error) / self._error_of_the_mean
+        return float(max(0.005 * skill, 1e-4))
+
     def __call__(self, candidate: Bumps) -> LocalTrial:
         kernels = [bumps(among, candidate.sigma) for among in self._among(candidate.kernel)]
         error = cache(lambda power: self._log_error(kernels, power))
         power = min(self._power, FAINT_SIGNAL)
-        for step in (-1, 1):
-            while power + step in POWERS and error(power + step) < error(power) - 1e-4:
-                power += step
+        while power + 1 in POWERS and error(power + 1) < error(power) - 1e-4:
+            power += 1
+        while power - 1 in POWERS and error(power - 1) < error(power) - self._worth(error(power)):
+            power -= 1
         self._power = power
         shift, least = _vertex(error(power - 1), error(power), error(power + 1))
         alpha = self._examples.weights.mean() * STEP ** (power + shift)

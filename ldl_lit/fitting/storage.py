@@ -60,12 +60,6 @@ def cells_per_row(X: Matrix) -> int:
     return 1 + (X.nnz // max(X.shape[0], 1) if sparse.issparse(X) else X.shape[-1])
 
 
-def small_blocks(n: int, cells_each: int) -> list[slice]:
-    """Consecutive blocks of n rows or columns, so small that their temporaries stay in cache."""
-    size = 1 + 40_000 // cells_each
-    return [slice(start, start + size) for start in range(0, n, size)]
-
-
 def order_statistics(X: Matrix, ranks: list[int]) -> Array:
     """``np.sort(X, axis=0)[ranks]``, with neither a dense nor a sorted copy of all of X."""
     n, q = X.shape

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ldl_lit.fitting.blocks import row_by_row
 from ldl_lit.fitting.threads import one_thread
 from ldl_lit.validation.alignment import check_same_rows
 from ldl_lit.validation.arrays import Array, Matrix, as_rows, check_weights
@@ -84,7 +85,7 @@ def measure(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]:
         -------
         float or ndarray of shape (n,)
         """
-        values = formula(*check_pair(d_true, d_pred))
+        values = row_by_row(formula, *check_pair(d_true, d_pred))
         if len(values) > 1:
             check_same_rows(d_true=d_true, d_pred=d_pred, sample_weight=sample_weight)
         weights = check_weights(sample_weight, len(values))

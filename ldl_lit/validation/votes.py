@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ldl_lit.fitting.blocks import row_by_row
 from ldl_lit.validation.alignment import check_same_rows
 from ldl_lit.validation.arrays import Array, Matrix, as_rows, as_vector, check_weights
 from ldl_lit.validation.decorators import mean_of_rows, named_after
@@ -47,7 +48,7 @@ def takes_totals(formula: Callable[[Array, Array], Array]) -> Callable[..., Any]
                 f"totals is {votes[bad[0]]:g} at position {bad[0]}, which is no number of votes."
             )
         check_same_rows(P=P, totals=totals, sample_weight=sample_weight)
-        values = formula(table, np.broadcast_to(votes.round(), n))
+        values = row_by_row(formula, table, np.broadcast_to(votes.round(), n))
         return values if per_row else mean_of_rows(values, check_weights(sample_weight, n))
 
     return named_after(formula, checked)
