@@ -1,11 +1,13 @@
 # Each target makes the virtual environment and installs what it needs.
-PYTHON ?= python3
+WINDOWS := $(filter Windows_NT,$(OS))
+PYTHON ?= $(if $(WINDOWS),python,python3)
+SCRIPTS := $(if $(WINDOWS),Scripts,bin)
 VENV ?= .venv
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb notebooks/extras/*.ipynb notebooks/solutions/*.ipynb)
-BIN := $(abspath $(VENV))/bin
-export PATH := $(BIN):$(PATH)
+BIN := $(abspath $(VENV))/$(SCRIPTS)
 COURSE := $(VENV)/.course
 DEV := $(VENV)/.dev
+PYTEST := "$(BIN)/pytest" --nbval notebooks tests -n auto
 
 .PHONY: lab test check browser data export refresh lint book tables bench
 
@@ -14,10 +16,10 @@ lab: $(COURSE)
 		--LabApp.default_url=/lab/tree/notebooks/01_label_distributions.ipynb
 
 test: $(DEV)
-	"$(BIN)/pytest" --nbval notebooks tests
+	$(PYTEST)
 
 check: $(DEV)
-	"$(BIN)/pytest" --nbval notebooks tests -m "not slow and not browser"
+	$(PYTEST) -m "not slow and not browser"
 
 browser: book
 	"$(BIN)/pytest" tests/browser -m browser
@@ -26,7 +28,7 @@ data: $(COURSE)
 	"$(BIN)/python" -m ldl_lit.datasets
 
 export: $(DEV)
-	scripts/export.sh
+	"$(BIN)/python" scripts/export.py
 
 refresh: $(DEV)
 	"$(BIN)/python" scripts/refresh.py $(NOTEBOOKS)
@@ -35,7 +37,7 @@ lint: $(DEV)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy" ldl_lit
-	"$(BIN)/python" scripts/check_notebooks.py
+	"$(BIN)/python" -m scripts.check_notebooks
 
 # Sphinx keeps the pages of deleted sources, which would publish withheld solutions.
 book: $(DEV)
@@ -51,7 +53,7 @@ tables: $(COURSE)
 
 PEERS ?= build/peers
 bench: $(COURSE) $(PEERS)/.installed
-	"$(BIN)/python" -m benchmarks --peers "$(PEERS)/bin/python" $(PARTS)
+	"$(BIN)/python" -m benchmarks --peers "$(PEERS)/$(SCRIPTS)/python" $(PARTS)
 
 $(COURSE): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'
@@ -65,6 +67,6 @@ $(DEV): $(COURSE) requirements-dev.txt
 
 $(PEERS)/.installed: benchmarks/peers.txt
 	$(PYTHON) -m venv "$(PEERS)"
-	"$(PEERS)/bin/pip" install -q torch==2.13.0
-	"$(PEERS)/bin/pip" install -q -r benchmarks/peers.txt
+	"$(PEERS)/$(SCRIPTS)/pip" install -q torch==2.13.0
+	"$(PEERS)/$(SCRIPTS)/pip" install -q -r benchmarks/peers.txt
 	touch $@

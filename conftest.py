@@ -11,6 +11,8 @@ os.environ["LDL_LIT_OFFLINE"] = "1"
 os.environ.pop("LDL_LIT_TABLES", None)
 # nbval reads no output while a cell runs, and over 1,000 unread redraws can stall its socket.
 os.environ["TQDM_MININTERVAL"] = "60"
+if "PYTEST_XDIST_WORKER" in os.environ:  # or idle threads spin on the other workers' cores
+    os.environ["OMP_NUM_THREADS"] = "1"
 LONG_NOTEBOOKS = ["notebooks/14_*", "extras/faces_and_movies.ipynb", "extras/leaderboard.ipynb"]
 SOLUTIONS_ON_BENCHMARKS = [
     "solutions/07_*",
@@ -37,6 +39,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.data)
         if any(map(item.path.match, LONG_NOTEBOOKS)):
             item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: not any(map(item.path.match, LONG_NOTEBOOKS)))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -26,7 +26,7 @@ from ldl_lit.estimators.recipe import Recipe
 from ldl_lit.estimators.stacked import StackedLDL
 from ldl_lit.runner import Measure, compare
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AABP",

@@ -1,7 +1,6 @@
 """Fail if the package and the notebooks are out of step, or a code cell was never executed."""
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-EXPORT = Path(__file__).resolve().with_name("export.sh")
+from scripts.export import export
 
 
 def flat_modules(root: Path) -> dict[str, str]:
@@ -28,7 +27,7 @@ def stale_modules(root: Path) -> Iterator[str]:
             shutil.copytree(root / folder, copy / folder)
         for name in committed:
             (copy / "ldl_lit" / name).unlink()
-        subprocess.run([EXPORT], cwd=copy, check=True)
+        export(copy)
         exported = flat_modules(copy)
     for name in sorted(committed.keys() | exported.keys()):
         if name not in exported:

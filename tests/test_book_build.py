@@ -10,7 +10,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from tests.course import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("make"), reason="needs make")]
 CONTENTS = "# Book\n\n```{toctree}\n:glob:\n\nnotebooks/*\nnotebooks/solutions/*\n```\n"
 
 

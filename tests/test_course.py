@@ -1,11 +1,8 @@
 """House rules for the notebooks and docs, and the script that keeps the package in step."""
 
 import importlib
-import os
 import re
 import shutil
-import sys
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -79,8 +76,7 @@ def test_an_explorer_redraws_and_shows_its_errors():
     assert "ZeroDivisionError" in explorer.problem.value and not plt.get_fignums()
 
 
-def test_the_check_sees_edits_orphans_and_unexecuted_cells(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+def test_the_check_sees_edits_orphans_and_unexecuted_cells(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     shutil.copytree(ROOT / "ldl_lit", tmp_path / "ldl_lit")
     shutil.copytree(

@@ -87,7 +87,7 @@ for name in ["validation", *{MODULES!r}]:
     checks, *loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert loaded == MODULES
     beside_the_checks = [name for name in checks.split() if not name.startswith("validation")]
-    assert beside_the_checks == ["fitting", "fitting.threads"]
+    assert beside_the_checks == ["fitting", "fitting.blocks", "fitting.threads"]
 
 
 @pytest.mark.parametrize("place, path", list(enumerate(CHAPTERS[:13])), ids=MODULES[:13])

@@ -8,7 +8,7 @@ from ldl_lit.baselines import network, network_loss
 from ldl_lit.estimators.calibrated import CalibratedEstimator
 from ldl_lit.fitting.design import Design, rescale
 from ldl_lit.fitting.examples import Examples
-from ldl_lit.fitting.objectives import base_rates
+from ldl_lit.fitting.objectives import base_rates, in_blocks
 from ldl_lit.objective import Objective
 from ldl_lit.optimize import scipy_lbfgs
 from ldl_lit.validation import Array, Matrix, Seed, make_rng
@@ -89,7 +89,7 @@ class AABP(CalibratedEstimator):
         return np.append(first, second)
 
     def _loss(self, design: Design, D: Array) -> Objective:
-        return partial(network_loss, X=design.Z, D=D, n_hidden=self.n_hidden, v=design.weights)
+        return in_blocks(partial(network_loss, n_hidden=self.n_hidden), design, D, design.weights)
 
     def _fit_plain(self, examples: Examples) -> None:
         X, D, weights = examples.X, examples.D, examples.weights / examples.weights.mean()

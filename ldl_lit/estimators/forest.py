@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from sklearn import config_context
 
 from ldl_lit.estimators.base import LDLEstimator
 from ldl_lit.fitting.design import Design, rescale
@@ -135,8 +136,9 @@ class ForestLDL(LDLEstimator):
             drawn = rng.permutation(first_copies[~held[first_copies]])[: self.max_samples]
             cuts = int(rng.integers(2**31))
             trees.append(grow_tree(Z[drawn], D[drawn], cuts, leaf, self.max_features_, v[drawn]))
-            totals[held] += trees[-1].predict(Z[held], check_input=False)
-            counts[held] += 1
+            rows = np.flatnonzero(held)
+            totals[rows] += trees[-1].predict(Z[rows], check_input=False)
+            counts[rows] += 1
         average, judged = totals / counts, units.sample(enough=20_000)
         pool = fit_pool([average[judged]], examples, judged, unproven=0.0)
         return _Forest(leaf, trees, pool, pool.apply([average]))
@@ -149,7 +151,8 @@ class ForestLDL(LDLEstimator):
         self.max_features_ = float(affordable if self.max_features == "auto" else self.max_features)
         Z, seed = _for_trees(design.Z[:, :-1]), int(make_rng(self.random_state).integers(2**31))
         forests = (self._grow(Z, examples, leaf, seed) for leaf in self._leaf_sizes(len(D)))
-        best = min(forests, key=lambda forest: kl(D, forest.out_of_bag, sample_weight=weights))
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            best = min(forests, key=lambda forest: kl(D, forest.out_of_bag, sample_weight=weights))
         self.min_samples_leaf_, self.trees_, self.pool_, self.oob_prediction_ = best
         shares = sum((tree.feature_importances_ for tree in self.trees_), np.zeros(design.q))
         self.feature_importances_ = shares / (shares.sum() or 1)
