@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from ldl_lit.datasets import BENCHMARKS, fetch_dataset
+from tests.course import LONG
 
 os.environ["LDL_LIT_OFFLINE"] = "1"
 os.environ.pop("LDL_LIT_TABLES", None)
@@ -13,7 +14,7 @@ os.environ.pop("LDL_LIT_TABLES", None)
 os.environ["TQDM_MININTERVAL"] = "60"
 if "PYTEST_XDIST_WORKER" in os.environ:  # or idle threads spin on the other workers' cores
     os.environ["OMP_NUM_THREADS"] = "1"
-LONG_NOTEBOOKS = ["notebooks/14_*", "extras/faces_and_movies.ipynb", "extras/leaderboard.ipynb"]
+LONG_NOTEBOOKS = [f"{name}.ipynb" for name in LONG]
 SOLUTIONS_ON_BENCHMARKS = [
     "solutions/07_*",
     "solutions/10_*",

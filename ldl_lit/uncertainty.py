@@ -22,7 +22,8 @@ def kl_floor(P: Array, totals: Array) -> Array:
     terms = (1 - P) / (2 * N)
     few = (N * P < 30) & (P < 1)
     p, votes = P[few], N[few]
-    chance, odds, average = (1 - p) ** votes, p / (1 - p), 0.0
+    chance, odds = (1 - p) ** votes, p / (1 - p)
+    average = np.zeros(len(p))
     for k in range(1, int(min(totals.max(), 70)) + 1):
         chance = chance * odds * (votes - k + 1) / k
         share = k / votes

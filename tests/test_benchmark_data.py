@@ -44,7 +44,7 @@ def site(tmp_path, monkeypatch):
         monkeypatch.setattr(benchmarks, address, f"http://127.0.0.1:{site.server.server_port}/")
     monkeypatch.setattr(downloads, "TIMEOUT", 0.5)
     monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=site.pauses.append))
-    monkeypatch.setattr(benchmarks.pooch, "os_cache", lambda name: site.cache)
+    monkeypatch.setattr("pooch.os_cache", lambda name: site.cache)
     monkeypatch.setitem(BENCHMARKS, "SJAFFE", hashlib.sha256(site.body).hexdigest())
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("LDL_LIT_DATA", raising=False)

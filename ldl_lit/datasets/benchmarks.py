@@ -5,10 +5,9 @@ import re
 import warnings
 from pathlib import Path
 
-import pooch
 from sklearn.utils import Bunch
 
-from ldl_lit.datasets.downloads import download_file, has_checksum
+from ldl_lit.datasets.downloads import cache_folder, download_file, has_checksum
 from ldl_lit.datasets.files import read_dataset
 
 ADDRESS = (
@@ -96,7 +95,7 @@ def fetch_dataset(name: str, *, download: bool = True) -> Path:
     address, file = (
         (SCENE_ADDRESS, SCENE_COPY) if name == "Natural_Scene" else (ADDRESS, f"{name}.mat")
     )
-    url, cache = address + file, Path(pooch.os_cache("ldl_lit"))
+    url, cache = address + file, cache_folder()
     own = os.environ.get("LDL_LIT_DATA")
     folders = [Path(own).expanduser(), cache] if own else [cache]
     for folder in folders:

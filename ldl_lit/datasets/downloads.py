@@ -5,11 +5,16 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pooch
-
 TIMEOUT = 15  # seconds of silence before an attempt is given up
 PAUSES = (1.0, 3.0, 9.0)  # seconds before each further attempt
 LONGEST_PAUSE = 60
+
+
+def cache_folder() -> Path:
+    """Where this user's downloads are kept."""
+    import pooch
+
+    return Path(pooch.os_cache("ldl_lit"))
 
 
 def has_checksum(path: Path, checksum: str) -> bool:
@@ -20,6 +25,8 @@ def has_checksum(path: Path, checksum: str) -> bool:
 
 
 def _fetch(url: str, checksum: str, target: Path) -> Path:
+    import pooch
+
     with TemporaryDirectory(dir=target.parent) as scratch:
         draft = Path(scratch) / target.name
         pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT)(url, str(draft), None)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.io import loadmat
 
 from ldl_lit.datasets.slips import WAY_ROUND, refuse_odd_share
 from ldl_lit.fitting.storage import dense
@@ -15,6 +14,8 @@ from ldl_lit.validation.arrays import refuse_non_finite
 
 
 def _variables(path: Path, names: list[str]) -> dict[str, Any]:
+    from scipy.io import loadmat
+
     try:
         with path.open("rb") as file:
             stored = (

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.special import expit, softmax
-from sklearn.datasets import load_digits
 from sklearn.utils import Bunch
 
 from ldl_lit.datasets.bunch import bundle
@@ -80,6 +79,8 @@ def make_digit_blends(n: int = 1000, random_state: Seed = 0) -> Bunch:
     Bunch
         `data` of shape (n, 64) and `target` of shape (n, 10), with their names.
     """
+    from sklearn.datasets import load_digits
+
     rng, digits = make_rng(random_state), load_digits()
     picks, shares = rng.integers(len(digits.data), size=(n, 3)), rng.dirichlet([1, 1, 1], n)
     X = np.einsum("ik,ikp->ip", shares, digits.data[picks] / 16)
