@@ -150,6 +150,11 @@ def test_the_parts_hold_each_row_once_whatever_the_order():
     assert sorted(sum(parts(shuffled), [])) == list(range(1100))
 
 
+def test_the_regression_does_not_stand_in_for_a_few_far_clusters():
+    data = datasets.make_local_correlation(820)
+    assert KernelMaxEnt().fit(data.data, data.target).held_out_prediction_ is None
+
+
 @pytest.mark.parametrize("spread, stands_in", [(0.1, True), (2.0, False)])
 def test_the_regression_stands_in_for_refits_only_on_flat_degrees(spread, stands_in):
     rng = np.random.default_rng(0)

@@ -61,6 +61,14 @@ def test_the_unit_of_the_weights_does_not_matter(planted, cls, unit):
     assert scaled == pytest.approx(ours, abs=1e-3)
 
 
+@pytest.mark.parametrize("unit", [0.1, 1000])
+def test_nor_does_it_break_the_forests_ties(unit):
+    data = L.datasets.make_maxent(120, c=4)
+    X, D, weights = data.data, data.target, np.random.default_rng(0).uniform(1, 3, 120)
+    ours, scaled = (L.ForestLDL().fit(X, D, w).predict(X) for w in (weights, unit * weights))
+    assert scaled == pytest.approx(ours, abs=1e-6)
+
+
 @pytest.mark.parametrize("cls", [L.BFGSLLD, L.LDLSCL, L.AAkNN])
 def test_alternating_rows_are_as_good_as_shuffled_ones(cls):
     rng = np.random.default_rng(0)

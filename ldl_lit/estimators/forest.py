@@ -29,6 +29,12 @@ def _for_trees(Z: Matrix) -> Matrix:
         return for_scikit_learn(Z).astype(np.float32)
 
 
+def _without_unit(weights: Array) -> Array:
+    """With a mean of 1, and nine digits: the last ones depend on the unit, and would break ties."""
+    digits, exponents = np.frexp(weights / weights.mean())
+    return np.ldexp(digits.round(9), exponents)
+
+
 def _left_out(units: Units, rng: np.random.Generator) -> Iterator[Any]:
     """For tree after tree, a third of the rows. Every three trees leave each row out once."""
     while True:
@@ -129,7 +135,7 @@ class ForestLDL(LDLEstimator):
             constant = Pool(examples.mean, np.zeros(1))
             return _Forest(leaf, [], constant, constant.apply([D]))
         first_copies = np.unique(units.copies, return_index=True)[1]
-        v = np.bincount(units.copies, examples.weights / examples.weights.mean())[units.copies]
+        v = np.bincount(units.copies, _without_unit(examples.weights))[units.copies]
         totals, counts = np.zeros(D.shape), np.zeros((len(D), 1))
         rng, trees = np.random.default_rng(seed), []
         for held in islice(_left_out(units, rng), self.n_estimators):

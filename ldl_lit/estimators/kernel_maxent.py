@@ -55,6 +55,7 @@ class KernelMaxEnt(LDLEstimator):
     held_out_prediction_ : ndarray of shape (n, c), or None
         For each training row with a weight above 0, the prediction of a kernel regression that
         never saw it. It is there only if tuning found that regression to stand in for the fit.
+        It may hold zeros.
     n_iter_ : int
     """
 

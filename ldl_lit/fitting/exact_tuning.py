@@ -21,6 +21,7 @@ from ldl_lit.validation import Array, Matrix
 FEW_ROWS = 800  # below, the errors of all ridges together cost little
 MISLED = 1.01  # all rows should do better than parts, unless the signal lies between the parts
 NEARLY_QUADRATIC = 0.05
+FLAT = 0.05  # the KL of the mean, below which softmax is nearly linear over the degrees
 
 #: ``search(judge, landmarks)`` gives the judge's best trial of the open candidates.
 Search = Callable[[Callable[[Bumps], Any], Matrix], Any]
@@ -57,11 +58,11 @@ def _checked_on_kl(solver: ExactSolver, examples: Examples) -> ExactSolver:
 
 
 def _is_nearly_quadratic(solver: ExactSolver) -> bool:
-    """Whether one rough Newton step with free scores would remove nearly all of the mean's KL."""
+    """Whether the mean's KL is small, and a rough Newton step in free scores removes nearly all."""
     D, mean = solver.D, np.broadcast_to(solver.mean / solver.mean.sum(), solver.D.shape)
     stepped = softmax(np.log(mean) + (D - mean) / curvature(solver.mean))
     after, before = (kl(D, P, sample_weight=solver.weights) for P in (stepped, mean))
-    return bool(after < NEARLY_QUADRATIC * before)
+    return bool(before < FLAT and after < NEARLY_QUADRATIC * before)
 
 
 def _errors_of_the_mean(examples: Examples) -> Array:
