@@ -127,9 +127,10 @@ class TextFile:
         ending = text[-TOP:]
         last_breaks = len(ending) - len(ending.rstrip("\n"))
         n_rows = text.count("\n") - last_breaks + 1 - start
-        read: Any = partial(
-            pd.read_csv, self.path, sep=self.sep, skiprows=start, encoding=self.encoding
-        )
+        # Reading in chunks, pandas 2 drops the extra cells of a row that starts a chunk.
+        no_extra_cells = text.count(self.sep) == (n_rows + 1) * (len(header) - 1)
+        form = {"sep": self.sep, "skiprows": start, "encoding": self.encoding}
+        read: Any = partial(pd.read_csv, self.path, low_memory=no_extra_cells, **form)
         sample, shape = list(islice(self._lines(start), SAMPLE)), (n_rows, len(header))
         votes = _places(header, self.labels)
         layout = Layout(self.sep, sample, shape, votes, _places(header, ids) if ids else [])
