@@ -67,7 +67,7 @@ def test_the_fit_on_all_rows_agrees_with_lbfgs_on_features(case, l2):
 def test_without_a_ridge_equal_rows_get_their_mean():
     X, D, _ = CASES["single votes, 4 categories"](np.random.default_rng(0))
     expected = X.T @ D / X.sum(axis=0)[:, None]
-    assert KernelMaxEnt(l2=0).fit(X, D).predict(np.eye(4)) == pytest.approx(expected, abs=0.005)
+    assert KernelMaxEnt(l2=0).fit(X, D).predict(np.eye(4)) == pytest.approx(expected, abs=1e-5)
 
 
 def test_g_is_the_slope_along_any_move_of_the_weights(planted):

@@ -21,6 +21,7 @@ from ldl_lit.validation.sizes import Limit
 AFFORDABLE = 10**8  # rows times landmarks
 ALL_ROWS = 3000  # up to here, every row as a landmark is about as quick as 1,000 of them
 MOST_WEIGHTS = 1_000_000
+TRACE_OF_RIDGE = 1e-12  # or the rounding errors between equal landmarks get huge weights
 NO_RIDGE = 1e-9  # the fit on all rows solves with K + alpha I, which a weaker one leaves singular
 
 
@@ -154,7 +155,8 @@ class KernelMaxEnt(LDLEstimator):
             design, regression = Design(features, examples.weights, standardize=False), None
             del features
         self.l2_ = choose_l2(design, D, units, regression) if self.l2 == "auto" else self.l2
-        theta, n_iter, converged = Solver(design, D, self.l2_).fit_ridge(self.max_iter, tol=1e-6)
+        l2 = max(self.l2_, TRACE_OF_RIDGE * examples.weights.mean())
+        theta, n_iter, converged = Solver(design, D, l2).fit_ridge(self.max_iter, tol=1e-6)
         coef, self.intercept_ = design.coefficients(theta)
         self.dual_coef_ = coef @ B
         return n_iter, converged
