@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from ldl_lit.datasets import BENCHMARKS, fetch_dataset
-from tests.course import LONG
+from tests.course import LONG, NOTEBOOKS
 
 os.environ["LDL_LIT_OFFLINE"] = "1"
 os.environ.pop("LDL_LIT_TABLES", None)
@@ -14,7 +14,7 @@ os.environ.pop("LDL_LIT_TABLES", None)
 os.environ["TQDM_MININTERVAL"] = "60"
 if "PYTEST_XDIST_WORKER" in os.environ:  # or idle threads spin on the other workers' cores
     os.environ["OMP_NUM_THREADS"] = "1"
-LONG_NOTEBOOKS = [f"{name}.ipynb" for name in LONG]
+LONG_NOTEBOOKS = [f"{path.parent.name}/{path.name}" for path in NOTEBOOKS if path.stem in LONG]
 SOLUTIONS_ON_BENCHMARKS = [
     "solutions/07_*",
     "solutions/10_*",
